@@ -1,0 +1,104 @@
+#include "base/files.h"
+
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_CHUNK_BYTES = 64 << 10 };
+
+char *path_join(Arena *arena, const char *directory, const char *name) {
+    return arena_printf(arena, "%s%s%s", directory, text_ends(directory, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_parent(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) return arena_string(arena, ".");
+    return arena_substring(arena, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+char *path_absolute(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    if (path_is_directory(path) && realpath(path, resolved)) return arena_string(arena, resolved);
+    if (realpath(path_parent(arena, path), resolved)) return path_join(arena, resolved, path_name(path));
+    if (path[0] != '/' && getcwd(resolved, sizeof resolved)) return path_join(arena, resolved, path);
+    return arena_string(arena, path);
+}
+
+bool path_is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool directory_list(Arena *arena, const char *path, Strings *names, Error *error) {
+    *names = (Strings){0};
+    DIR *directory = opendir(path);
+    if (!directory) return FAIL(error, "%s: %s", path, strerror(errno));
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            VEC_PUSH(arena, names, arena_string(arena, entry->d_name));
+    closedir(directory);
+    return true;
+}
+
+bool directory_make(const char *path, Error *error) {
+    if (path_is_directory(path)) return true;
+    Arena scratch = {0};
+    const char *parent = path_parent(&scratch, path);
+    bool made = text_equal(parent, path) || directory_make(parent, error);
+    arena_free(&scratch);
+    if (made && mkdir(path, 0777) != 0 && errno != EEXIST) return FAIL(error, "%s: %s", path, strerror(errno));
+    return made;
+}
+
+bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *error) {
+    contents->count = 0;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return FAIL(error, "%s: %s", path, strerror(errno));
+    ssize_t got;
+    do {
+        VEC_RESERVE(NULL, contents, READ_CHUNK_BYTES);
+        got = read(file, contents->items + contents->count, contents->capacity - contents->count);
+        if (got > 0) contents->count += (size_t)got;
+    } while (got > 0 && contents->count <= max_bytes);
+    int cause = errno;
+    close(file);
+    if (got < 0) return FAIL(error, "%s: %s", path, strerror(cause));
+    if (got > 0) return FAIL(error, "%s: larger than the limit of %zu MiB", path, max_bytes >> 20);
+    return true;
+}
+
+char *file_read_text(Arena *arena, const char *path, Error *error) {
+    Buffer bytes = {0};
+    bool readable = file_read(path, TEXT_FILE_MAX_BYTES, &bytes, error);
+    if (readable && memchr(bytes.items, '\0', bytes.count))
+        readable = FAIL(error, "%s: holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8", path);
+    char *text = NULL;
+    if (readable) {
+        const char *from = buffer_text(&bytes);
+        if (text_starts(from, "\xef\xbb\xbf")) from += 3;
+        char *to = text = arena_alloc(arena, bytes.count + 1);
+        for (; *from; from++) {
+            if (*from != '\r')
+                *to++ = *from;
+            else if (from[1] != '\n')
+                *to++ = '\n';
+        }
+    }
+    buffer_free(&bytes);
+    return text;
+}

@@ -1,0 +1,31 @@
+/* Paths, directories and whole files. */
+#ifndef JARCLASH_BASE_FILES_H
+#define JARCLASH_BASE_FILES_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* Above any configuration, dependency tree, baseline or report that users bring. */
+enum { TEXT_FILE_MAX_BYTES = 256 << 20 };
+
+char *path_join(Arena *arena, const char *directory, const char *name);
+/* Points into the path. */
+const char *path_name(const char *path);
+char *path_parent(Arena *arena, const char *path);
+/* Resolves the directories of a path but keeps a file's own name, so a link in lib/ is still known as that link. */
+char *path_absolute(Arena *arena, const char *path);
+/* Both follow links. */
+bool path_is_directory(const char *path);
+bool path_is_file(const char *path);
+
+/* Names in directory order, without "." and "..". */
+bool directory_list(Arena *arena, const char *path, Strings *names, Error *error);
+/* Creates the parents too. */
+bool directory_make(const char *path, Error *error);
+
+/* Replaces the buffer's contents. Refuses a file of more than `max_bytes`. */
+bool file_read(const char *path, size_t max_bytes, Buffer *contents, Error *error);
+/* A file that a user saved, as UTF-8 without a byte-order mark and with "\n" line ends. NULL on failure. */
+char *file_read_text(Arena *arena, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,119 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 2048, LARGEST_BLOCK_BYTES = 1 << 20, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *next;
+} ArenaBlock;
+
+void memory_exhausted(void) {
+    fputs("jarclash: out of memory\n", stderr);
+    _exit(2);
+}
+
+/* Page faults are a large share of a scan, and huge pages take 512 of them at once. */
+static void *checked(void *block, size_t size) {
+    if (!block) memory_exhausted();
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)block % HUGE_PAGE_BYTES;
+    if (size >= lead + HUGE_PAGE_BYTES)
+        madvise((char *)block + lead, (size - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#else
+    (void)size;
+#endif
+    return block;
+}
+
+void *memory_alloc(size_t size) {
+    return checked(malloc(size ? size : 1), size);
+}
+
+void *memory_zeroed(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size ? size : 1), count * size);
+}
+
+/* No huge pages here: the advice splits a mapping, which makes the next resize copy it. */
+void *memory_resize(void *block, size_t size) {
+    return checked(realloc(block, size ? size : 1), 0);
+}
+
+void *memory_copy(const void *block, size_t size) {
+    void *copy = memory_alloc(size);
+    if (size) memcpy(copy, block, size);
+    return copy;
+}
+
+static char *add_block(Arena *arena, size_t size) {
+    ArenaBlock *block = memory_zeroed(1, sizeof *block + size);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return (char *)(block + 1);
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (size > arena->free_bytes) {
+        size_t block_bytes = arena->last_block_bytes ? arena->last_block_bytes * 2 : FIRST_BLOCK_BYTES;
+        if (block_bytes > LARGEST_BLOCK_BYTES) block_bytes = LARGEST_BLOCK_BYTES;
+        arena->last_block_bytes = block_bytes;
+        if (size > block_bytes / 2) return add_block(arena, size);
+        arena->next = add_block(arena, block_bytes);
+        arena->free_bytes = block_bytes;
+    }
+    char *start = arena->next;
+    arena->next += size;
+    arena->free_bytes -= size;
+    return start;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_alloc(arena, size);
+    if (size) memcpy(copy, bytes, size);
+    return copy;
+}
+
+char *arena_string(Arena *arena, const char *text) {
+    return text ? arena_substring(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_substring(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_alloc(arena, length + 1);
+    if (length) memcpy(copy, text, length);
+    return copy;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_adopt(Arena *arena, Arena *from) {
+    ArenaBlock **end = &from->blocks;
+    while (*end) end = &(*end)->next;
+    *end = arena->blocks;
+    arena->blocks = from->blocks;
+    *from = (Arena){0};
+}
+
+void arena_free(Arena *arena) {
+    for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (Arena){0};
+}

@@ -1,0 +1,32 @@
+/* Small operations on NUL-terminated text. */
+#ifndef JARCLASH_BASE_TEXT_H
+#define JARCLASH_BASE_TEXT_H
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Either may be NULL. */
+static inline bool text_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static inline bool text_starts(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends(const char *text, const char *suffix);
+/* Cuts white space from the end, and returns the text after any at the start. */
+char *text_trim(char *text);
+/* A copy with every `from` turned into `to`, as between dotted and slashed class names. */
+char *text_swapped(Arena *arena, const char *text, char from, char to);
+/* "1 jar", "1,418 classes". */
+char *text_count(Arena *arena, size_t count, const char *one, const char *many);
+/* Like strcmp, with runs of digits compared as numbers: 1.9 is before 1.21. */
+int text_compare_versions(const char *a, const char *b);
+/* The length of the well-formed UTF-8 character that starts these bytes, or 0. */
+size_t text_utf8_length(const char *bytes, size_t size);
+bool text_is_utf8(const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,70 @@
+#include "base/vec.h"
+
+#include "base/buffer.h"
+
+#include <string.h>
+
+void *vec_grown(Arena *arena, void *items, size_t item_size, size_t count, size_t needed, size_t *capacity) {
+    size_t doubled = *capacity ? *capacity * 2 : 4;
+    *capacity = doubled > needed ? doubled : needed;
+    if (*capacity > SIZE_MAX / item_size) memory_exhausted();
+    if (!arena) return memory_resize(items, *capacity * item_size);
+    void *grown = arena_alloc(arena, *capacity * item_size);
+    if (count) memcpy(grown, items, count * item_size);
+    return grown;
+}
+
+bool strings_contain(const Strings *strings, const char *text) {
+    VEC_EACH (each, strings)
+        if (strcmp(*each, text) == 0) return true;
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort_unique(Strings *strings) {
+    VEC_SORT(strings, compare_strings);
+    size_t kept = 0;
+    VEC_EACH (each, strings)
+        if (kept == 0 || strcmp(*each, strings->items[kept - 1]) != 0) strings->items[kept++] = *each;
+    strings->count = kept;
+}
+
+char *strings_join(Arena *arena, const Strings *strings, const char *separator) {
+    Buffer joined = {0};
+    VEC_EACH (each, strings) {
+        if (each != strings->items) buffer_add_text(&joined, separator);
+        buffer_add_text(&joined, *each);
+    }
+    return buffer_finish(&joined, arena);
+}
+
+Strings strings_split(Arena *arena, const char *text, const char *separators) {
+    Strings pieces = {0};
+    for (;;) {
+        size_t length = strcspn(text, separators);
+        VEC_PUSH(arena, &pieces, arena_substring(arena, text, length));
+        if (!text[length]) return pieces;
+        text += length + 1;
+    }
+}
+
+bool ids_contain(const Ids *ids, uint32_t id) {
+    VEC_EACH (each, ids)
+        if (*each == id) return true;
+    return false;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+void ids_sort_unique(Ids *ids) {
+    VEC_SORT(ids, compare_ids);
+    size_t kept = 0;
+    VEC_EACH (each, ids)
+        if (kept == 0 || *each != ids->items[kept - 1]) ids->items[kept++] = *each;
+    ids->count = kept;
+}

@@ -1,0 +1,26 @@
+/* `jarclash links`: every winner and link failure, unranked. */
+#ifndef JARCLASH_COMMANDS_LINKS_H
+#define JARCLASH_COMMANDS_LINKS_H
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "model/options.h"
+
+typedef struct {
+    const char *kind, *class_name, *detail;
+} LinkRow;
+
+typedef struct {
+    const char *deployment;
+    VEC(LinkRow) rows; /* sorted, each once */
+} LinkTable;
+
+typedef struct {
+    Arena arena; /* the caller frees it */
+    VEC(LinkTable) tables;
+    Strings notices; /* what was left unchecked */
+} Links;
+
+bool links_run(const ScanOptions *options, Links *links, Error *error);
+
+#endif

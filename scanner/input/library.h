@@ -1,0 +1,41 @@
+/* Every jar that one run meets. It reads each at most once, from the index where that is current and from the file
+ * otherwise, and owns the result. Only library_read_entry may be called from several threads. */
+#ifndef JARCLASH_INPUT_LIBRARY_H
+#define JARCLASH_INPUT_LIBRARY_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "model/jar.h"
+#include "model/options.h"
+
+typedef struct Library Library;
+
+/* Facts come with any load. */
+typedef enum { LOAD_FACTS = 0, LOAD_LISTING = 1, LOAD_CODE = 2 } LoadParts;
+
+/* Fails only where --db names something that cannot serve; trouble with the default index just means no index.
+ * `will_link` says that jars on a classpath will need their code, so library_describe parses them while it has them
+ * open. The options must outlive the library. */
+Library *library_open(const ScanOptions *options, bool will_link, Error *error);
+/* Finishes writing the index, and frees every jar. Fails only where a --db index could not be written. */
+bool library_close(Library *library, Error *error);
+
+/* A jar or class directory by its absolute path; the same path gives the same Jar. Looks only at its status. What is
+ * absent, unreadable or no regular file becomes a damaged jar. */
+Jar *library_add(Library *library, const char *path);
+/* An entry of another jar: an archive, or a folder of classes if `entry` ends in "/". */
+Jar *library_add_nested(Library *library, Jar *outer, const char *entry);
+
+/* Fills in the facts of jars that are joining a classpath, in parallel. */
+void library_describe(Library *library, const Jars *jars);
+/* Fills in the facts and these parts, in parallel. `parts` is a union of LoadParts. */
+void library_load(Library *library, const Jars *jars, unsigned parts);
+
+/* Replaces the buffer's contents with one entry's. It opens the jar, so it is for the odd file. */
+bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error);
+
+/* Whole results kept in the index. The key must stand for every input; the build of jarclash is added to it here. */
+bool library_recall(Library *library, uint64_t key, Buffer *result);
+void library_remember(Library *library, uint64_t key, const void *result, size_t size);
+
+#endif

@@ -1,0 +1,132 @@
+/* Jars that load together: a graph of class loaders, each with its jars in order. */
+#ifndef JARCLASH_MODEL_DEPLOYMENT_H
+#define JARCLASH_MODEL_DEPLOYMENT_H
+
+#include "model/jar.h"
+
+/* A node of a project's dependency tree. */
+typedef struct Dependency {
+    Coordinates coordinates;
+    const char *scope;
+    const struct Dependency *parent; /* NULL for a direct dependency */
+    bool omitted;                    /* listed in the tree, but another node won */
+    Jar *jar;                        /* NULL if omitted, not a jar, or not in the caches */
+} Dependency;
+
+typedef enum { BUILD_MAVEN, BUILD_GRADLE } BuildTool;
+
+typedef struct {
+    BuildTool tool;
+    const char *pom;                /* set only under --maven, when Maven may be run again */
+    Strings caches;                 /* the roots that its jars were looked up in */
+    VEC(Dependency *) dependencies; /* in the tree's order */
+} Project;
+
+/* What put a jar before or after its neighbours. */
+typedef enum {
+    ORDER_GIVEN,     /* a list: arguments, a setting, a manifest, a dependency tree, or the engine's own rule */
+    ORDER_SORTED,    /* its name, bytewise */
+    ORDER_LOCALE,    /* its name, in the locale of whoever starts the engine; listed here bytewise */
+    ORDER_DIRECTORY, /* nothing that survives a copy; listed here as this machine's directory has it */
+} JarOrder;
+
+/* One place on a loader's search path. */
+typedef struct {
+    Jar *jar;
+    JarOrder order;
+    const char *origin; /* the list or folder it came from: "lib/", "HADOOP_CLASSPATH". Neighbours with equal origin
+                           and order were ordered together */
+    bool is_job;        /* the user gave it as the job's own code */
+    bool is_engine;     /* it is what makes this an install: flink-dist, spark-core */
+    const Dependency *dependency; /* NULL outside a project */
+} Slot;
+
+typedef enum {
+    DELEGATE_PARENT_FIRST,
+    DELEGATE_CHILD_FIRST,
+    DELEGATE_ISOLATED, /* the JDK, then its own jars; never the parent */
+} Delegation;
+
+typedef struct {
+    const char *prefix; /* a plain prefix of the dotted class name */
+    Delegation delegation;
+} DelegationRule;
+
+typedef enum {
+    LOADER_SYSTEM,    /* always the first, and the only one without a parent */
+    LOADER_USER,      /* the job's */
+    LOADER_PLUGIN,    /* one folder of Flink's plugins/ */
+    LOADER_COMPONENT, /* Flink's planner and RPC system, Spark's Hive client */
+} LoaderKind;
+
+typedef struct {
+    const char *name;
+    LoaderKind kind;
+    uint32_t parent;           /* an earlier position in the deployment, or NONE */
+    Delegation delegation;     /* for names that match no rule, and for service files */
+    VEC(DelegationRule) rules; /* the first that matches decides */
+    bool boot_first;           /* even when child-first, it asks the JDK's bootstrap loader before its own jars */
+    VEC(Slot) slots;           /* damaged jars included; one file stands once */
+} Loader;
+
+typedef enum { ENGINE_NONE, ENGINE_FLINK, ENGINE_SPARK, ENGINE_HADOOP, ENGINE_HIVE } Engine;
+
+typedef struct {
+    const char *key, *value;
+    const char *source; /* "conf/flink-conf.yaml:12", "--conf", "default" */
+} Setting;
+
+typedef VEC(Setting) Settings;
+
+typedef struct {
+    const char *name; /* an install's home, a tree's path, or "classpath" */
+    const char *home; /* NULL unless it is an install */
+    const char *lib;  /* an install's lib/ or jars/ */
+    Engine engine;    /* also set on a plain classpath or a project that holds one */
+    const char *engine_version;
+    const char *scala_version; /* "2.12", where the engine is tied to one */
+    bool hadoop_unknown;       /* the engine would take Hadoop from a classpath that was not given */
+    VEC(Loader) loaders;
+    Settings settings;       /* those that shaped the loaders */
+    Strings notices;         /* what was assumed or left out, a sentence each */
+    Strings opened_packages; /* slashed JDK packages that the engine's JVM flags export to the classpath */
+    const Project *project;  /* NULL unless it came from a dependency tree */
+} Deployment;
+
+/* A catalogue of jars that do not load together. Each has its coordinates. */
+typedef struct {
+    const char *root;
+    Jars jars; /* sorted by path; without sources, javadoc and snapshot twins */
+} Repository;
+
+/* Something that the user named or implied and that is not there to read. It becomes a finding. */
+typedef struct {
+    const char *path;    /* the unreadable folder, or where the absent jar was expected */
+    const char *message; /* names it, the cause, and the command that gets it if there is one */
+    const char *owner;   /* the name of its deployment, or the root of its repository */
+    bool on_classpath;
+} InputProblem;
+
+typedef struct {
+    VEC(Deployment) deployments;
+    VEC(Repository) repositories;
+    VEC(InputProblem) problems;
+} Inputs;
+
+/* A copy whose loaders, rules and slots can be changed without touching the original. */
+Deployment deployment_copy(Arena *arena, const Deployment *deployment);
+/* Each jar once, in loader order. */
+Jars deployment_jars(Arena *arena, const Deployment *deployment);
+/* The jar's first slot, or NULL. `loader` may be NULL. */
+const Slot *deployment_find(const Deployment *deployment, const Jar *jar, uint32_t *loader);
+/* Takes the jar, and all that is nested in it, out of every loader. */
+void deployment_remove(Deployment *deployment, const Jar *jar);
+/* Stands for everything in the inputs that can change a result. */
+uint64_t inputs_hash(const Inputs *inputs);
+
+/* For a slashed class name. */
+Delegation loader_delegation(const Loader *loader, const char *class_name);
+bool slots_ordered_together(const Slot *a, const Slot *b);
+const char *engine_name(Engine engine);
+
+#endif

@@ -1,0 +1,12 @@
+#include "model/landmarks.h"
+
+#include "base/memory.h"
+
+const char *const landmarks[] = {
+    LANDMARK_FLINK_RUNTIME,
+    LANDMARK_SPARK_CORE,
+    LANDMARK_HADOOP_COMMON,
+    LANDMARK_HUDI_COMMON,
+};
+
+const size_t landmark_count = COUNT_OF(landmarks);

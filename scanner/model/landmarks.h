@@ -1,0 +1,16 @@
+/* Classes that tell what a jar is, whatever its file is called. A jar's facts list the ones it holds. */
+#ifndef JARCLASH_MODEL_LANDMARKS_H
+#define JARCLASH_MODEL_LANDMARKS_H
+
+#include <stddef.h>
+
+#define LANDMARK_FLINK_RUNTIME "org/apache/flink/runtime/entrypoint/ClusterEntrypoint"
+#define LANDMARK_SPARK_CORE "org/apache/spark/SparkContext"
+#define LANDMARK_HADOOP_COMMON "org/apache/hadoop/conf/Configuration"
+#define LANDMARK_HUDI_COMMON "org/apache/hudi/common/table/HoodieTableMetaClient"
+
+/* Slashed names. */
+extern const char *const landmarks[];
+extern const size_t landmark_count;
+
+#endif

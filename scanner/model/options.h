@@ -1,0 +1,29 @@
+/* What the user asked to have scanned, and how. */
+#ifndef JARCLASH_MODEL_OPTIONS_H
+#define JARCLASH_MODEL_OPTIONS_H
+
+#include "base/vec.h"
+
+/* Called from any worker thread. `total` is 0 where a stage has no measure. */
+typedef void ProgressCallback(void *context, const char *stage, size_t done, size_t total);
+
+/* Values stand as typed: "@FILE" is not yet read, and the environment not yet consulted. NULL where not given. */
+typedef struct {
+    Strings paths;
+    Strings classpaths;           /* --classpath */
+    const char *hadoop_classpath; /* --hadoop-classpath */
+    Strings conf;                 /* --conf, each KEY=VALUE */
+    const char *maven_project;    /* --maven */
+    const char *repository;       /* --repository */
+    const char *process;          /* --process: which of an engine's JVMs to model, such as sql-client or executor */
+    Strings without;              /* --without */
+    const char *jdk;              /* --jdk */
+    const char *db;               /* --db */
+    bool no_cache;                /* --no-cache */
+    bool no_plan;                 /* --no-plan: find what breaks, but search for no fix */
+    unsigned threads;             /* -j; from 1 to WORKERS_MAX */
+    ProgressCallback *progress;
+    void *progress_context;
+} ScanOptions;
+
+#endif

@@ -1,0 +1,66 @@
+#include "model/report.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+const char *severity_name(Severity severity) {
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
+const char *action_name(Action action) {
+    static const char *const names[] = {"remove", "replace", "add", "reorder", "move", "configure", "rebuild"};
+    return names[action];
+}
+
+size_t report_count(const Report *report, Severity severity) {
+    size_t count = 0;
+    VEC_EACH (finding, &report->findings) count += finding->severity == severity;
+    return count;
+}
+
+static int compare_findings(const void *first, const void *second) {
+    const Finding *a = first, *b = second;
+    int order = COMPARE(b->severity, a->severity);
+    if (!order) order = COMPARE(a->rule, b->rule);
+    if (!order) order = COMPARE(b->weight, a->weight);
+    if (!order) order = strcmp(a->deployment, b->deployment);
+    if (!order) order = strcmp(a->message, b->message);
+    return order ? order : strcmp(a->fingerprint, b->fingerprint);
+}
+
+void report_sort_findings(Report *report) {
+    VEC_SORT(&report->findings, compare_findings);
+}
+
+void report_free(Report *report) {
+    arena_free(&report->arena);
+    *report = (Report){0};
+}
+
+void finding_set_fingerprint(Arena *arena, Finding *finding, const Strings *keys) {
+    Strings sorted = {0};
+    VEC_EACH (key, keys) VEC_PUSH(NULL, &sorted, *key);
+    strings_sort_unique(&sorted);
+    uint64_t hash = hash_text(rule_info(finding->rule)->name);
+    VEC_EACH (key, &sorted) hash = hash_mix(hash, hash_text(*key));
+    VEC_FREE(&sorted);
+    finding->fingerprint = arena_printf(arena, "%016" PRIx64, hash);
+}
+
+const char *finding_jar_key(Arena *arena, const Jar *jar) {
+    const char *from = jar_identity(arena, jar).artifact;
+    Buffer key = {0};
+    while (*from) {
+        const char *number = from + (*from == '_');
+        size_t length = isdigit((unsigned char)*number) ? strspn(number, "0123456789.") : 0;
+        if (memchr(number, '.', length))
+            from = number + length;
+        else
+            buffer_add_char(&key, *from++);
+    }
+    return buffer_finish(&key, arena);
+}

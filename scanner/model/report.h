@@ -1,0 +1,199 @@
+/* The result of a scan. Checks fill it, and reports only render it.
+ *
+ * It holds nothing but text and numbers, all in its arena, and survives a trip through JSON unchanged: that is how
+ * `diff` reads it, and how an unchanged scan is answered from the index. Jars are absolute paths and classes are
+ * dotted. Any text may come from a jar, and need not be valid UTF-8. A pointer may be NULL only where that is said. */
+#ifndef JARCLASH_MODEL_REPORT_H
+#define JARCLASH_MODEL_REPORT_H
+
+#include "base/vec.h"
+#include "model/deployment.h"
+#include "model/rule.h"
+
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+/* A reference that does not link. */
+typedef struct {
+    const char *kind;   /* the error that the JVM throws: "NoSuchMethodError" */
+    const char *caller; /* a class */
+    const char *method; /* the caller's method, by name; NULL where the class as a whole fails */
+    const char *symbol; /* "owner#name:descriptor", or a class */
+    bool reachable;     /* from an entry point, and nothing catches the error */
+} ReportedFailure;
+
+typedef enum { PART_LOADS, PART_HIDDEN, PART_CALLS, PART_HOLDS } JarPart;
+
+/* The part that one jar plays in a finding. */
+typedef struct {
+    const char *jar;
+    JarPart part;
+    const char *remark; /* "Parquet 1.10.0, embedded; sorts first in lib/", or NULL */
+    Strings via;        /* in a project, the dependencies that bring it in, from the direct one down */
+} Party;
+
+/* Classes with several copies, by how the copies differ. */
+typedef struct {
+    uint32_t identical, same_api, different_api;
+} Grades;
+
+/* Text to paste. */
+typedef struct {
+    const char *label;    /* "Maven", "Gradle (Groovy)", "Gradle (Kotlin)", "sbt", "Shell", "flink-conf.yaml" */
+    const char *language; /* "xml", "groovy", "kotlin", "scala", "sh", "yaml", "properties" */
+    const char *text;     /* may span lines; no final newline */
+} Snippet;
+
+typedef enum {
+    ACTION_REMOVE,
+    ACTION_REPLACE,
+    ACTION_ADD,
+    ACTION_REORDER,
+    ACTION_MOVE,
+    ACTION_CONFIGURE,
+    ACTION_REBUILD,
+} Action;
+
+/* One change to the file system that carries a step out. */
+typedef enum {
+    OPERATION_MOVE,  /* the file `from` becomes `to` */
+    OPERATION_COPY,  /* the file `from` is copied to `to` */
+    OPERATION_WRITE, /* the file `to` gets `from` as its whole text */
+} OperationKind;
+
+typedef struct {
+    OperationKind kind;
+    const char *from, *to;
+} Operation;
+
+typedef struct {
+    Action action;
+    const char *jar;
+    const char *with; /* the new jar, the new path or KEY=VALUE; or NULL */
+    bool verified;
+    const char *deployment;
+    const char *summary;       /* imperative: "rename the Hudi bundle to sort first" */
+    Strings cures;             /* fingerprints */
+    Strings loses;             /* a sentence each */
+    Strings unchecked;         /* why it is not verified, a sentence each */
+    VEC(Snippet) snippets;     /* the one that suits this deployment best is first */
+    VEC(Operation) operations; /* empty where only the user can do it, as in a POM */
+} Step;
+
+typedef VEC(Step) Steps;
+
+typedef enum {
+    FIX_RECOMMENDED, /* its steps are in the plan */
+    FIX_WORKS,
+    FIX_UNVERIFIED,
+    FIX_NO_HELP,
+} FixVerdict;
+
+/* Something that was tried against a finding. */
+typedef struct {
+    FixVerdict verdict;
+    const char *summary; /* "exclude hive-exec" */
+    const char *outcome; /* "cures it; Hive sync loses its classes", "77 -> 77" */
+    Steps steps;         /* empty if it does not help */
+} Fix;
+
+typedef struct {
+    Rule rule;
+    Severity severity;
+    const char *message;     /* one line, naming jars by file name */
+    const char *fingerprint; /* of the cause; free of directories and versions, and unique within a deployment */
+    const char *deployment;  /* a deployment's name or a repository's root; "" where it concerns several */
+    VEC(Party) parties;      /* JSON's `jars` lists these, each once */
+    const char *winner;      /* or NULL */
+    bool unstable;           /* the winner rests on directory order or locale */
+    Strings classes;
+    Grades grades;
+    Strings exclude;
+    VEC(ReportedFailure) failures; /* the most telling first */
+    Strings call_path;             /* "class.method", from an entry point down to the first failure's caller */
+    Strings details;               /* further evidence, a sentence each */
+    VEC(Fix) fixes;
+    uint32_t weight; /* within a severity and rule, heavier findings come first */
+} Finding;
+
+typedef VEC(Finding) Findings;
+
+typedef struct {
+    const char *name;
+    const char *parent;     /* or NULL */
+    const char *delegation; /* "parent-first", "child-first", "isolated" */
+    Strings jars;           /* in order */
+} ReportedLoader;
+
+/* The classes that exactly these jars share. */
+typedef struct {
+    Strings jars;
+    const char *winner; /* NULL where no loader sees more than one of them */
+    Grades grades;
+} Overlap;
+
+typedef struct {
+    const char *name;
+    const char *engine; /* "Flink 1.15.1", or NULL */
+    const char *hudi;   /* "0.12.2", or NULL */
+    VEC(ReportedLoader) loaders;
+    Settings settings;
+    VEC(Overlap) overlaps;
+    Strings notices;
+} ReportedDeployment;
+
+typedef struct {
+    const char *path;
+    const char *artifact; /* free of versions, so it names the same jar in another release */
+    const char *version;  /* or NULL */
+    const char *digest;   /* equal for equal contents */
+    uint32_t classes;
+} ReportedJar;
+
+typedef struct {
+    const char *root;
+    uint32_t jars, classes;
+} ReportedRepository;
+
+/* `explain`'s answer to one distinct error of a log. */
+typedef struct {
+    const char *error; /* as the log words it */
+    uint32_t line, occurrences;
+    const char *answer;   /* names the culprit, or says that these jars cannot produce it and what could settle it */
+    const char *culprit;  /* a jar, or NULL */
+    Strings fingerprints; /* the findings behind it */
+} Explanation;
+
+typedef enum { REPORT_SCAN, REPORT_AUDIT, REPORT_EXPLAIN } ReportKind;
+
+typedef struct {
+    Arena arena;
+    ReportKind kind;
+    const char *subject;   /* the audited jar or the explained log; else NULL. An audit's targets are its deployments,
+                              and what is wrong with the jar itself has the subject as its deployment */
+    const char *jdk;       /* the target's home, or NULL */
+    uint32_t java_release; /* 0 without one */
+    uint32_t jar_count, class_count;
+    VEC(ReportedDeployment) deployments;
+    VEC(ReportedRepository) repositories;
+    VEC(ReportedJar) jars; /* of the deployments */
+    Findings findings;
+    Steps plan;
+    VEC(Explanation) explanations;
+    Strings notices;     /* what was left unchecked, a sentence each */
+    uint32_t suppressed; /* findings that a baseline or an ignore rule took out */
+    Strings stale_rules; /* baseline entries and ignore rules that matched nothing or have expired */
+} Report;
+
+const char *severity_name(Severity severity);
+const char *action_name(Action action);
+size_t report_count(const Report *report, Severity severity);
+/* Most important first; the order is total, so it does not depend on the order of discovery. */
+void report_sort_findings(Report *report);
+void report_free(Report *report);
+
+/* Sets the fingerprint from the rule and these keys, in any order. Keys hold no directory and no version. */
+void finding_set_fingerprint(Arena *arena, Finding *finding, const Strings *keys);
+/* An artifact's name without the engine and Scala versions in it: hudi-flink1.15-bundle gives hudi-flink-bundle. */
+const char *finding_jar_key(Arena *arena, const Jar *jar);
+
+#endif
