@@ -29,7 +29,7 @@
 
 /* Declares `item` as a pointer to each item in turn. The vector must not grow meanwhile. */
 #define VEC_EACH(item, vec)                                                                                            \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+    for (__typeof__((vec)->items + 0) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
 
 #define VEC_SORT(vec, compare)                                                                                         \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
