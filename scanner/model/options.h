@@ -21,6 +21,8 @@ typedef struct {
     const char *db;               /* --db */
     bool no_cache;                /* --no-cache */
     bool no_plan;                 /* --no-plan: find what breaks, but search for no fix */
+    Strings observed;             /* what a log shows failing, which is thus reachable: a dotted class name, or
+                                     "owner#member" without a descriptor */
     unsigned threads;             /* -j; from 1 to WORKERS_MAX */
     ProgressCallback *progress;
     void *progress_context;
