@@ -21,6 +21,8 @@ typedef struct {
     bool reachable;     /* from an entry point, and nothing catches the error */
 } ReportedFailure;
 
+typedef VEC(ReportedFailure) ReportedFailures;
+
 typedef enum { PART_LOADS, PART_HIDDEN, PART_CALLS, PART_HOLDS } JarPart;
 
 /* The part that one jar plays in a finding. */
@@ -108,9 +110,9 @@ typedef struct {
     Strings classes;
     Grades grades;
     Strings exclude;
-    VEC(ReportedFailure) failures; /* the most telling first */
-    Strings call_path;             /* "class.method", from an entry point down to the first failure's caller */
-    Strings details;               /* further evidence, a sentence each */
+    ReportedFailures failures; /* the most telling first */
+    Strings call_path;         /* "class.method", from an entry point down to the first failure's caller */
+    Strings details;           /* further evidence, a sentence each */
     VEC(Fix) fixes;
     uint32_t weight; /* within a severity and rule, heavier findings come first */
 } Finding;

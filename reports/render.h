@@ -1,0 +1,56 @@
+/* Turns a report or a diff into one of the output formats. The same input and options always give the same bytes. */
+#ifndef JARCLASH_REPORTS_RENDER_H
+#define JARCLASH_REPORTS_RENDER_H
+
+#include "base/error.h"
+#include "model/diff.h"
+#include "model/report.h"
+
+#include <stdio.h>
+
+typedef enum {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_HTML,
+    FORMAT_SARIF,
+    FORMAT_JUNIT,
+    FORMAT_MARKDOWN,
+    FORMAT_GITLAB,
+    FORMAT_SCRIPT,
+    FORMAT_COUNT
+} Format;
+
+typedef enum { FAIL_ON_ERROR, FAIL_ON_WARNING, FAIL_ON_NOTE, FAIL_ON_NEVER } FailOn;
+typedef enum { VERBOSITY_NORMAL, VERBOSITY_QUIET, VERBOSITY_VERBOSE } Verbosity;
+
+/* {0} gives the defaults. */
+typedef struct {
+    FailOn fail_on;
+    Verbosity verbosity;    /* text only */
+    bool color;             /* text only */
+    bool linked_stylesheet; /* HTML: saving NAME.html also writes NAME.css and links to it, for Jenkins */
+    const char *anchor;     /* SARIF and GitLab: the repository's file that results point at; NULL for the first of
+                               pom.xml, build.gradle.kts, build.gradle and build.sbt in `directory`, else the jar */
+    const char *directory;  /* the absolute working directory, which paths may be shown relative to; or NULL */
+} RenderOptions;
+
+const char *format_name(Format format);
+bool format_named(const char *name, Format *format);
+/* Text, JSON, Markdown and HTML. */
+bool format_renders_diff(Format format);
+
+bool severity_fails(Severity severity, FailOn fail_on);
+/* Whether the exit status is 1. Never, for `explain`. */
+bool report_fails(const Report *report, FailOn fail_on);
+/* Whether a finding that is new, or more severe than it was, is at or above the threshold. */
+bool diff_fails(const Diff *diff, FailOn fail_on);
+
+/* The caller checks the stream for errors. */
+void report_render(const Report *report, Format format, const RenderOptions *options, FILE *out);
+void diff_render(const Diff *diff, Format format, const RenderOptions *options, FILE *out);
+
+/* A NULL path is standard output. A file is replaced whole or not at all. */
+bool report_save(const Report *report, Format format, const RenderOptions *options, const char *path, Error *error);
+bool diff_save(const Diff *diff, Format format, const RenderOptions *options, const char *path, Error *error);
+
+#endif

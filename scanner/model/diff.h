@@ -1,0 +1,45 @@
+/* What changed between two reports: two releases of a deployment, or two nodes of a cluster. */
+#ifndef JARCLASH_MODEL_DIFF_H
+#define JARCLASH_MODEL_DIFF_H
+
+#include "model/report.h"
+
+typedef enum { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_CHANGED } Change;
+
+/* In each of these, the side that does not exist is NULL. */
+typedef struct {
+    Change change;
+    const ReportedJar *before, *after;
+} JarChange;
+
+/* Classes that the same jars hold on both sides, and that now load from another of them. */
+typedef struct {
+    const char *before, *after;
+    Strings jars; /* as they are now */
+    uint32_t classes;
+} WinnerChange;
+
+/* The engine, Hudi or Java version, or an engine setting. */
+typedef struct {
+    const char *key, *before, *after;
+} SettingChange;
+
+typedef struct {
+    Change change;
+    const Finding *before, *after;
+    ReportedFailures broken, mended; /* where it is on both sides: the failures of only `after`, and of only `before` */
+    bool worse;                      /* it is added, more severe than before, or has newly broken references */
+} FindingChange;
+
+/* Points into its two reports. */
+typedef struct {
+    const char *before_path, *after_path;
+    Report before, after;
+    Arena arena;
+    VEC(FindingChange) findings; /* the worse ones first, most severe first */
+    VEC(WinnerChange) winners;
+    VEC(JarChange) jars;
+    VEC(SettingChange) settings;
+} Diff;
+
+#endif
