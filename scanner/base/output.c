@@ -39,7 +39,6 @@ static const char *follow_links(Arena *arena, const char *path) {
 
 static bool open_beside(Arena *arena, Output *output, const struct stat *replaced, Error *error) {
     const char *target = follow_links(arena, output->path), *folder = path_parent(arena, target), *temporary = NULL;
-    if (!directory_make(folder, error)) return FAIL(error, "cannot write %s: %s", output->path, error->message);
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; attempt++) {
         temporary = arena_printf(arena, "%s/.jarclash-%ld-%d.tmp", folder, (long)getpid(), attempt);

@@ -13,7 +13,7 @@ typedef struct {
 } Output;
 
 /* A NULL path, or "-", is standard output. A device or a FIFO is written in place, and a symbolic link is followed.
- * Missing folders are made. The path must outlive the output. */
+ * The path must outlive the output. */
 bool output_open(Output *output, const char *path, Error *error);
 /* Puts the file in place if all of it was written. Releases the output either way. */
 bool output_close(Output *output, Error *error);

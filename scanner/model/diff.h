@@ -42,4 +42,13 @@ typedef struct {
     VEC(SettingChange) settings;
 } Diff;
 
+typedef struct {
+    size_t worse[SEVERITY_ERROR + 1]; /* by severity */
+    size_t fixed, changed;            /* `changed` leaves out the worse */
+} DiffCounts;
+
+DiffCounts diff_count(const Diff *diff);
+/* The finding as it is now, or as it last was. */
+const Finding *change_finding(const FindingChange *change);
+
 #endif

@@ -1,0 +1,94 @@
+#include "reports/render.h"
+
+#include "base/output.h"
+#include "base/text.h"
+#include "reports/formats.h"
+#include "reports/json.h"
+
+static void json_render(const View *view) {
+    report_json_write(view->report, view->out);
+}
+
+static void json_render_diff(const View *view, const Diff *diff) {
+    diff_json_write(diff, view->out);
+}
+
+static const struct {
+    const char *name;
+    void (*render)(const View *view);
+    void (*render_diff)(const View *view, const Diff *diff);
+} formats[FORMAT_COUNT] = {
+    [FORMAT_TEXT] = {"text", text_render, NULL}, [FORMAT_JSON] = {"json", json_render, json_render_diff},
+    [FORMAT_HTML] = {"html", NULL, NULL},        [FORMAT_SARIF] = {"sarif", NULL, NULL},
+    [FORMAT_JUNIT] = {"junit", NULL, NULL},      [FORMAT_MARKDOWN] = {"markdown", NULL, NULL},
+    [FORMAT_GITLAB] = {"gitlab", NULL, NULL},    [FORMAT_SCRIPT] = {"script", NULL, NULL},
+};
+
+const char *format_name(Format format) {
+    return formats[format].name;
+}
+
+bool format_named(const char *name, Format *format) {
+    for (Format each = 0; each < FORMAT_COUNT; each++) {
+        if (!formats[each].render || !text_equal(formats[each].name, name)) continue;
+        *format = each;
+        return true;
+    }
+    return false;
+}
+
+bool format_renders_diff(Format format) {
+    return formats[format].render_diff != NULL;
+}
+
+bool severity_fails(Severity severity, FailOn fail_on) {
+    static const Severity thresholds[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
+    return fail_on != FAIL_ON_NEVER && severity >= thresholds[fail_on];
+}
+
+bool report_fails(const Report *report, FailOn fail_on) {
+    VEC_EACH (finding, &report->findings)
+        if (severity_fails(finding->severity, fail_on)) return report->kind != REPORT_EXPLAIN;
+    return false;
+}
+
+bool diff_fails(const Diff *diff, FailOn fail_on) {
+    VEC_EACH (change, &diff->findings)
+        if (change->worse && severity_fails(change->after->severity, fail_on)) return true;
+    return false;
+}
+
+/* Renders the diff if there is one, else the report. */
+static void render(View view, const Diff *diff, Format format) {
+    Arena arena = {0};
+    view.arena = &arena;
+    if (diff)
+        formats[format].render_diff(&view, diff);
+    else
+        formats[format].render(&view);
+    arena_free(&arena);
+}
+
+static bool save(View view, const Diff *diff, Format format, const char *path, Error *error) {
+    Output output;
+    if (!output_open(&output, path, error)) return false;
+    view.out = output.stream;
+    render(view, diff, format);
+    return output_close(&output, error);
+}
+
+void report_render(const Report *report, Format format, const RenderOptions *options, FILE *out) {
+    render((View){report, options, .out = out}, NULL, format);
+}
+
+void diff_render(const Diff *diff, Format format, const RenderOptions *options, FILE *out) {
+    render((View){&diff->after, options, .out = out}, diff, format);
+}
+
+bool report_save(const Report *report, Format format, const RenderOptions *options, const char *path, Error *error) {
+    return save((View){report, .options = options}, NULL, format, path, error);
+}
+
+bool diff_save(const Diff *diff, Format format, const RenderOptions *options, const char *path, Error *error) {
+    return save((View){&diff->after, .options = options}, diff, format, path, error);
+}

@@ -1,0 +1,189 @@
+#include "reports/view.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/text.h"
+
+enum { SHORT_PATH_BYTES = 56, RIVAL_NAMES_MAX = 64 };
+
+const char *view_below(const char *folder, const char *path) {
+    if (!folder || *folder != '/' || !text_starts(path, folder)) return NULL;
+    const char *rest = path + strlen(folder);
+    return rest[0] == '/' && rest[1] ? rest + 1 : NULL;
+}
+
+const char *view_path(const View *view, const char *deployment, const char *path) {
+    const char *rest = view_below(deployment, path);
+    if (!rest) rest = view_below(view->options->directory, path);
+    return rest ? rest : path;
+}
+
+static bool name_is_clear(const Finding *finding, const char *path) {
+    if (finding->parties.count > RIVAL_NAMES_MAX) return false; /* so that time stays linear */
+    VEC_EACH (party, &finding->parties)
+        if (text_equal(path_name(party->jar), path_name(path)) && !text_equal(party->jar, path)) return false;
+    return true;
+}
+
+const char *view_jar(const View *view, const Finding *finding, const char *path) {
+    const char *shown = view_path(view, finding->deployment, path), *first_slash = strchr(shown, '/');
+    bool is_deep = first_slash != strrchr(shown, '/') && strlen(shown) > SHORT_PATH_BYTES;
+    if (!is_deep || view->options->verbosity == VERBOSITY_VERBOSE || !text_ends(path, ".jar")) return shown;
+    const char *name = path_name(path), *nested = strstr(path, "!/");
+    while (nested && nested > path && nested[-1] != '/') nested--;
+    return !name_is_clear(finding, path) ? shown : nested ? nested : name;
+}
+
+const char *view_deployment(const View *view, const char *name) {
+    return view_path(view, NULL, name);
+}
+
+const char *view_where(const View *view, const char *deployment) {
+    const Report *report = view->report;
+    bool several = report->deployments.count > 1 || report->kind == REPORT_AUDIT;
+    if (!several || !*deployment) return NULL;
+    return text_equal(deployment, report->subject) ? "the jar itself" : view_deployment(view, deployment);
+}
+
+const char *view_count(const View *view, size_t count, const char *one, const char *many) {
+    return text_count(view->arena, count, one, many);
+}
+
+static size_t count_traced(const Report *report) {
+    size_t traced = 0;
+    VEC_EACH (explanation, &report->explanations) traced += explanation->culprit || explanation->fingerprints.count;
+    return traced;
+}
+
+const char *view_verdict(const View *view) {
+    if (view->report->kind == REPORT_EXPLAIN) return count_traced(view->report) ? "CAUSE FOUND" : "NO CAUSE FOUND";
+    return report_fails(view->report, view->options->fail_on) ? "FAILED" : "PASSED";
+}
+
+const char *view_tally(const View *view) {
+    const Report *report = view->report;
+    if (report->kind == REPORT_EXPLAIN)
+        return arena_printf(view->arena, "%s in the log, %zu traced to these jars",
+                            view_count(view, report->explanations.count, "distinct error", "distinct errors"),
+                            count_traced(report));
+    Buffer tally = {0};
+    buffer_printf(&tally, "%s, %s, %s", view_count(view, report_count(report, SEVERITY_ERROR), "error", "errors"),
+                  view_count(view, report_count(report, SEVERITY_WARNING), "warning", "warnings"),
+                  view_count(view, report_count(report, SEVERITY_NOTE), "note", "notes"));
+    if (report->suppressed)
+        buffer_printf(&tally, ", %s", view_count(view, report->suppressed, "suppressed", "suppressed"));
+    return buffer_finish(&tally, view->arena);
+}
+
+const char *view_stack(const View *view, const ReportedDeployment *deployment) {
+    Strings parts = {0};
+    if (deployment->engine) VEC_PUSH(view->arena, &parts, deployment->engine);
+    if (deployment->hudi) VEC_PUSH(view->arena, &parts, arena_printf(view->arena, "Hudi %s", deployment->hudi));
+    return strings_join(view->arena, &parts, ", ");
+}
+
+const char *view_scope(const View *view) {
+    const Report *report = view->report;
+    Arena *arena = view->arena;
+    Strings parts = {0};
+    VEC_EACH (deployment, &report->deployments) {
+        const char *stack = view_stack(view, deployment);
+        if (*stack && report->kind != REPORT_AUDIT) VEC_PUSH(arena, &parts, stack);
+    }
+    if (report->java_release) VEC_PUSH(arena, &parts, arena_printf(arena, "Java %u", (unsigned)report->java_release));
+    if (report->repositories.count)
+        VEC_PUSH(arena, &parts, view_count(view, report->repositories.count, "repository", "repositories"));
+    const char *size = arena_printf(arena, "%s, %s", view_count(view, report->jar_count, "jar", "jars"),
+                                    view_count(view, report->class_count, "class", "classes"));
+    const char *separator = report->deployments.count > 1 ? "; " : ", ";
+    return parts.count ? arena_printf(arena, "%s (%s)", size, strings_join(arena, &parts, separator)) : size;
+}
+
+static void add_unseen(Arena *arena, Strings *to, Map *seen, const Strings *from) {
+    VEC_EACH (text, from)
+        if (map_add(seen, hash_text(*text))) VEC_PUSH(arena, to, *text);
+}
+
+Strings view_notices(const View *view) {
+    Strings notices = {0};
+    Map seen = {0};
+    add_unseen(view->arena, &notices, &seen, &view->report->notices);
+    VEC_EACH (deployment, &view->report->deployments) add_unseen(view->arena, &notices, &seen, &deployment->notices);
+    map_free(&seen);
+    return notices;
+}
+
+const char *view_part(JarPart part) {
+    static const char *const labels[] = {"loads", "hidden", "calls", "holds"};
+    return labels[part];
+}
+
+const char *view_fix_label(FixVerdict verdict) {
+    static const char *const labels[] = {"best fix", "works", "untried", "no help"};
+    return labels[verdict];
+}
+
+const char *view_step_status(const Step *step) {
+    return step->verified ? "verified" : "not verified";
+}
+
+const char *view_classes(const View *view, const Finding *finding) {
+    const Grades *grades = &finding->grades;
+    Strings parts = {0};
+    if (grades->different_api)
+        VEC_PUSH(view->arena, &parts, view_count(view, grades->different_api, "differs in API", "differ in API"));
+    if (grades->same_api)
+        VEC_PUSH(view->arena, &parts, view_count(view, grades->same_api, "with the same API", "with the same API"));
+    if (grades->identical) VEC_PUSH(view->arena, &parts, view_count(view, grades->identical, "identical", "identical"));
+    const char *count = view_count(view, finding->classes.count, "class", "classes");
+    return parts.count ? arena_printf(view->arena, "%s (%s)", count, strings_join(view->arena, &parts, ", ")) : count;
+}
+
+const char *view_main_class(const View *view, const Finding *finding) {
+    if (finding->failures.count) {
+        const char *symbol = finding->failures.items[0].symbol;
+        const char *outer = arena_substring(view->arena, symbol, strcspn(symbol, "#$"));
+        if (strings_contain(&finding->classes, outer)) return outer;
+    }
+    return finding->classes.count ? finding->classes.items[0] : NULL;
+}
+
+const char *view_breaks(const View *view, const ReportedFailures *failures) {
+    size_t reachable = 0;
+    VEC_EACH (failure, failures) reachable += failure->reachable;
+    const char *count = view_count(view, failures->count, "reference", "references");
+    if (!reachable || reachable == failures->count) return count;
+    return arena_printf(view->arena, "%s (%s)", count, view_count(view, reachable, "reachable", "reachable"));
+}
+
+const char *view_caller(const View *view, const ReportedFailure *failure) {
+    return failure->method ? arena_printf(view->arena, "%s.%s", failure->caller, failure->method) : failure->caller;
+}
+
+bool view_explains(const View *view, const Finding *finding) {
+    VEC_EACH (explanation, &view->report->explanations)
+        if (strings_contain(&explanation->fingerprints, finding->fingerprint)) return true;
+    return false;
+}
+
+static AuditRow audit_row(const View *view, const char *deployment, const char *stack) {
+    /* --fail-on never keeps the build green, but the matrix must still tell the truth. */
+    FailOn fail_on = view->options->fail_on == FAIL_ON_NEVER ? FAIL_ON_ERROR : view->options->fail_on;
+    const char *where = view_where(view, deployment);
+    AuditRow row = {.name = where ? where : deployment, .stack = stack};
+    VEC_EACH (finding, &view->report->findings) {
+        if (!text_equal(finding->deployment, deployment)) continue;
+        row.counts[finding->severity]++;
+        row.fails |= severity_fails(finding->severity, fail_on);
+    }
+    return row;
+}
+
+AuditRows view_audit(const View *view) {
+    AuditRows rows = {0};
+    if (view->report->subject) VEC_PUSH(view->arena, &rows, audit_row(view, view->report->subject, ""));
+    VEC_EACH (target, &view->report->deployments)
+        VEC_PUSH(view->arena, &rows, audit_row(view, target->name, view_stack(view, target)));
+    return rows;
+}

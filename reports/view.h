@@ -1,0 +1,63 @@
+/* What every format for people shares: the state of one rendering, and the phrases. Text is returned unescaped. */
+#ifndef JARCLASH_REPORTS_VIEW_H
+#define JARCLASH_REPORTS_VIEW_H
+
+#include "reports/render.h"
+
+typedef struct {
+    const Report *report; /* for a diff, the later one */
+    const RenderOptions *options;
+    FILE *out;
+    Arena *arena; /* lasts for the rendering */
+} View;
+
+/* The rest of `path` below `folder`, or NULL. `folder` may be NULL. */
+const char *view_below(const char *folder, const char *path);
+/* Relative to the deployment or to the working directory, where it is in one. */
+const char *view_path(const View *view, const char *deployment, const char *path);
+/* The same for a jar of a finding, but just the file name where the path is long and the name is clear. */
+const char *view_jar(const View *view, const Finding *finding, const char *path);
+const char *view_deployment(const View *view, const char *name);
+/* The finding's deployment where the report has several, else NULL. */
+const char *view_where(const View *view, const char *deployment);
+
+/* "1,418 classes". */
+const char *view_count(const View *view, size_t count, const char *one, const char *many);
+/* "FAILED" or "PASSED"; for `explain`, whether a cause was found. */
+const char *view_verdict(const View *view);
+/* "1 error, 3 warnings, 40 notes". */
+const char *view_tally(const View *view);
+/* "190 jars, 80,120 classes (Flink 1.15.1, Hudi 0.12.2, Java 8)". */
+const char *view_scope(const View *view);
+/* "Flink 1.15.1, Hudi 0.12.2", or "". */
+const char *view_stack(const View *view, const ReportedDeployment *deployment);
+/* Of the report and its deployments, each once. */
+Strings view_notices(const View *view);
+
+const char *view_part(JarPart part);
+const char *view_fix_label(FixVerdict verdict);
+const char *view_step_status(const Step *step);
+/* "1,204 classes (310 differ in API, 894 are identical)". */
+const char *view_classes(const View *view, const Finding *finding);
+/* The class that best stands for the finding, or NULL. */
+const char *view_main_class(const View *view, const Finding *finding);
+/* "77 references, 12 of them reachable". */
+const char *view_breaks(const View *view, const ReportedFailures *failures);
+/* "class.method". */
+const char *view_caller(const View *view, const ReportedFailure *failure);
+/* Whether some answer of `explain` rests on it. */
+bool view_explains(const View *view, const Finding *finding);
+
+/* One row of an audit's matrix. */
+typedef struct {
+    const char *name, *stack;
+    size_t counts[SEVERITY_ERROR + 1];
+    bool fails;
+} AuditRow;
+
+typedef VEC(AuditRow) AuditRows;
+
+/* The jar itself, then each target. */
+AuditRows view_audit(const View *view);
+
+#endif
