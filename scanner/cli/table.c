@@ -1,0 +1,115 @@
+#include "cli/table.h"
+
+enum {
+    FOR_SCAN = 1 << COMMAND_SCAN,
+    FOR_AUDIT = 1 << COMMAND_AUDIT,
+    FOR_GATES = FOR_SCAN | FOR_AUDIT,
+    FOR_FINDINGS = FOR_GATES | 1 << COMMAND_EXPLAIN,
+    FOR_REPORTS = FOR_FINDINGS | 1 << COMMAND_DIFF,
+    FOR_JARS = FOR_FINDINGS | 1 << COMMAND_WHICH | 1 << COMMAND_LINKS,
+    FOR_ALL = (1 << COMMAND_COUNT) - 1,
+
+    PLAIN_FORMATS = 1 << FORMAT_TEXT | 1 << FORMAT_JSON,
+    PAGE_FORMATS = PLAIN_FORMATS | 1 << FORMAT_HTML | 1 << FORMAT_MARKDOWN,
+    ALL_FORMATS = (1 << FORMAT_COUNT) - 1,
+};
+
+const char *const program_summary = "find the jars that clash on a JVM classpath, and a fix that works";
+
+const char *const program_description =
+    "A PATH is a Flink, Spark, Hadoop or Hive home or its lib folder, a jar, a folder of jars, a saved Maven or Gradle "
+    "dependency tree, or a repository such as ~/.m2. Each install is its own deployment. Loose jars and folders form "
+    "one classpath, or are the job's jars on each install. Nothing that is scanned is changed or run.";
+
+const CommandInfo command_table[COMMAND_COUNT] = {
+    [COMMAND_SCAN] = {"scan", "PATH...", "What clashes, what breaks, and what to do", 0, NULL, NULL, ALL_FORMATS,
+                      "~/.m2 flink/lib -o html=jarclash.html"},
+    [COMMAND_WHICH] = {"which", "CLASS [PATH...]", "Who holds a class or glob, who wins, how the copies differ", 1,
+                       "a class name or a glob", NULL, PLAIN_FORMATS,
+                       "which org.apache.parquet.schema.Types flink/lib"},
+    [COMMAND_EXPLAIN] = {"explain", "LOG PATH...", "Which jar caused the errors in a log; - is standard input", 1,
+                         "a log, or - for standard input", NULL, ALL_FORMATS, "explain jobmanager.log flink/lib"},
+    [COMMAND_LINKS] = {"links", "PATH...", "Every winner and link failure, unranked", 0, NULL, NULL, 1 << FORMAT_TEXT,
+                       "links --classpath @classpath.txt"},
+    [COMMAND_AUDIT] = {"audit", "JAR --against PATH...", "What a jar would break on each target, and what breaks it", 1,
+                       "the jar to audit", NULL, ALL_FORMATS, "audit bundle.jar --against flink-1.18 flink-1.20"},
+    [COMMAND_DIFF] = {"diff", "OLD.json NEW.json", "What is new, fixed or changed between two reports", 2,
+                      "two reports written with -o json", NULL, PAGE_FORMATS, "diff node1.json node2.json"},
+    [COMMAND_CACHE] = {"cache", "info|prune|clear", "Show the index, drop jars that are gone, or empty it", 1,
+                       "one of info, prune and clear", "info|prune|clear", 1 << FORMAT_TEXT, "cache info"},
+};
+
+#define STORED(value_kind, field) .kind = (value_kind), .offset = offsetof(Arguments, field)
+
+const OptionInfo option_table[] = {
+    {"classpath", "CP", "An exact classpath, as java -cp takes it; @FILE reads it from a file",
+     STORED(VALUE_FILE, scan.classpaths), .repeats = true, .commands = FOR_JARS, .heading = "Input"},
+    {"against", "PATH...", "The targets of an audit, each path one target", STORED(VALUE_FILE, against),
+     .repeats = true, .commands = FOR_AUDIT},
+    {"hadoop-classpath", "CP", "What \"hadoop classpath\" prints, or @FILE; by default HADOOP_CLASSPATH, for Flink",
+     STORED(VALUE_FILE, scan.hadoop_classpath), .commands = FOR_JARS},
+    {"conf", "KEY=VALUE", "A Flink or Spark setting, over the install's own", STORED(VALUE_WORD, scan.conf),
+     .repeats = true, .commands = FOR_JARS},
+    {"process", "NAME", "Which of an engine's JVMs to model, such as sql-client or executor",
+     STORED(VALUE_WORD, scan.process), .commands = FOR_JARS},
+    {"maven", "DIR", "A Maven project, resolved by running your own Maven", STORED(VALUE_FOLDER, scan.maven_project),
+     .commands = FOR_JARS},
+    {"repository", "DIR", "The local repository for a saved dependency tree and for --maven; by default your caches",
+     STORED(VALUE_FOLDER, scan.repository), .commands = FOR_JARS},
+    {"without", "JAR", "Scan as if this jar were gone: a path, file name or artifactId",
+     STORED(VALUE_FILE, scan.without), .repeats = true, .commands = FOR_JARS},
+    {"jdk", "HOME", "The target JDK, which is read and never started; by default JAVA_HOME, then java on PATH",
+     STORED(VALUE_FOLDER, scan.jdk), .commands = FOR_ALL},
+
+    {"output", "FORMAT[=FILE]", "Write a report to FILE, or to standard output", STORED(VALUE_WORD, outputs),
+     .choices = "text|json|html|sarif|junit|markdown|gitlab|script", .letter = 'o', .repeats = true,
+     .commands = FOR_ALL, .heading = "Reports"},
+    {"linked-css", NULL, "Write an HTML report's stylesheet beside it, so that Jenkins shows it styled",
+     STORED(VALUE_NONE, linked_stylesheet), .commands = FOR_REPORTS},
+    {"anchor", "FILE", "The file that SARIF and GitLab results point at; by default the build file",
+     STORED(VALUE_FILE, anchor), .commands = FOR_FINDINGS},
+    {"no-plan", NULL, "Find what breaks, but search for no fix", STORED(VALUE_NONE, scan.no_plan),
+     .commands = FOR_FINDINGS},
+    {"color", "WHEN", "Colour the text report; by default on a terminal", STORED(VALUE_CHOICE, color),
+     .choices = "auto|always|never", .implied = "always", .commands = FOR_ALL},
+    {"verbose", NULL, "Show every finding, in full", STORED(VALUE_NONE, verbose), .letter = 'v', .commands = FOR_ALL},
+    {"quiet", NULL, "Show only what matters most, and no progress", STORED(VALUE_NONE, quiet), .letter = 'q',
+     .commands = FOR_ALL},
+
+    {"fail-on", "SEVERITY", "The least severity that makes the exit status 1; by default error",
+     STORED(VALUE_CHOICE, fail_on), .choices = "error|warning|note|never", .commands = FOR_REPORTS | FOR_JARS,
+     .heading = "Passing and failing"},
+    {"baseline", "FILE", "Fail only on findings that are not in this file", STORED(VALUE_FILE, policy.baseline),
+     .commands = FOR_GATES},
+    {"write-baseline", "FILE", "Record the present findings as accepted", STORED(VALUE_FILE, policy.write_baseline),
+     .commands = FOR_GATES},
+    {"config", "FILE", "The ignore rules; by default .jarclash.yml in the working directory",
+     STORED(VALUE_FILE, policy.config), .commands = FOR_GATES},
+
+    {"db", "FILE", "The index; by default $XDG_CACHE_HOME/jarclash/index.db", STORED(VALUE_FILE, scan.db),
+     .commands = FOR_ALL, .heading = "General"},
+    {"no-cache", NULL, "Neither read nor write the index", STORED(VALUE_NONE, scan.no_cache), .commands = FOR_ALL},
+    {"jobs", "N", "Use N threads; by default one for each core", STORED(VALUE_COUNT, scan.threads), .letter = 'j',
+     .commands = FOR_ALL},
+    {"generate", "WHAT", "Print the manual page or a shell's completions", STORED(VALUE_CHOICE, generate),
+     .choices = "man|bash|zsh|fish", .commands = FOR_SCAN},
+    {"help", NULL, "Print the help, or a command's own", STORED(VALUE_NONE, help), .letter = 'h', .commands = FOR_ALL},
+    {"version", NULL, "Print the version", STORED(VALUE_NONE, version), .letter = 'V', .commands = FOR_ALL},
+    {0},
+};
+
+const Term exit_statuses[] = {
+    {"0", "The scan passes, or the question was answered"},
+    {"1", "There are findings at or above --fail-on, or \"which\" found no such class"},
+    {"2", "The job could not be done: bad usage, no such path, no jars, or a report that could not be written"},
+    {0},
+};
+
+const Term environment_variables[] = {
+    {"JAVA_HOME", "The target JDK, unless --jdk names one"},
+    {"HADOOP_CLASSPATH", "What Flink adds after its lib folder, unless --hadoop-classpath is given"},
+    {"XDG_CACHE_HOME", "Where the index is kept, unless --db names it; by default ~/.cache"},
+    {"NO_COLOR", "If not empty, turns colour off, unless --color says otherwise"},
+    {"FORCE_COLOR", "If not empty or 0, colours standard output even when it is no terminal"},
+    {0},
+};
