@@ -3,6 +3,9 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+PREFIX ?= /usr/local
+export CC PKG_CONFIG
 
 LIBRARIES := libzip sqlite3 libcjson libdeflate yaml-0.1 expat
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wmissing-prototypes
@@ -20,7 +23,7 @@ MAIN := scanner/cli/main.c
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MAIN),$(SOURCES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c)))
 
-.PHONY: all clean
+.PHONY: all libraries demo test unit-test e2e-test sanitize race lint format install uninstall dist clean
 .DELETE_ON_ERROR:
 all: $(BUILD)/jarclash
 
@@ -34,9 +37,85 @@ $(BUILD)/libjarclash.a: $(CORE_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/%.o: %.c
+libraries:
+	@.ci/setup --check build
+
+$(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# These three install what the machine lacks, and only then start the make that builds.
+CORES = $(shell getconf _NPROCESSORS_ONLN)
+SUBMAKE_FLAGS = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(CORES))
+
+demo:
+	@.ci/setup demo
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all
+	@rm -rf $(BUILD)/demo
+	fixtures/parquet-clash/build.sh $(BUILD)/demo
+	$(BUILD)/jarclash --no-cache $(BUILD)/demo/m2 $(BUILD)/demo/flink/lib -o html=$(BUILD)/demo/report.html --fail-on never
+	@echo "The same report as a page: $(BUILD)/demo/report.html"
+
+test:
+	@.ci/setup test
+	@$(MAKE) $(SUBMAKE_FLAGS) all $(BUILD)/unit-tests
+	@$(MAKE) --no-print-directory -j1 unit-test e2e-test
+
+dist:
+	@.ci/setup dist
+	@$(MAKE) $(SUBMAKE_FLAGS) all
+	rm -rf $(BUILD)/stage
+	@$(MAKE) -s install DESTDIR=$(BUILD)/stage PREFIX=/usr
+	.ci/package $(VERSION) $(BUILD)/stage $(BUILD)/dist
+
+# Criterion passes a run of no tests, and one whose tests leak unless the leak aborts.
+unit-test: $(BUILD)/unit-tests
+	@$(BUILD)/unit-tests --list | grep -q . || { echo "no unit tests were found" >&2; exit 1; }
+	ASAN_OPTIONS=abort_on_error=1 $(BUILD)/unit-tests
+
+# TESTS narrows the run to some files, as in `make e2e-test TESTS='cli explain'`.
+e2e-test: $(BUILD)/jarclash
+	JARCLASH=$(BUILD)/jarclash $(PYTHON) tests/e2e/run.py $(TESTS)
+
+SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+
+sanitize:
+	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=address,undefined'
+
+# Criterion's runner crashes under ThreadSanitizer, so races are sought through the real binary.
+race:
+	@$(MAKE) $(SUBMAKE_FLAGS) e2e-test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=thread'
+
+ALL_C = $(SOURCES) $(sort $(wildcard tests/*/*.c))
+ALL_H = $(HEADERS) $(sort $(wildcard tests/*/*.h))
+scripts_for = $(shell grep -rlE '^\#!.*$(1)' .ci fixtures tests --exclude-dir=__pycache__)
+
+# It builds first, because some sources include generated headers.
+lint: all
+	clang-format --dry-run -Werror $(ALL_C) $(ALL_H)
+	printf '%s\n' $(ALL_C) | xargs -P $(CORES) -I {} clang-tidy --quiet {} -- $(OWN_CPPFLAGS) $(OWN_CFLAGS)
+	shellcheck $(call scripts_for,sh$$)
+	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(TYPED_PYTHON)
+
+TYPED_PYTHON = tests/e2e/run.py $(filter-out tests/e2e/%,$(wildcard tests/*/*.py))
+
+format:
+	clang-format -i $(ALL_C) $(ALL_H)
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+GENERATED := man=man/man1/jarclash.1 bash=bash-completion/completions/jarclash zsh=zsh/site-functions/_jarclash \
+	fish=fish/vendor_completions.d/jarclash.fish
+
+install: $(BUILD)/jarclash
+	umask 022; mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/doc/jarclash"
+	install -m 755 $(BUILD)/jarclash "$(DESTDIR)$(PREFIX)/bin/jarclash"
+	umask 022; cp -R README.md CHANGELOG.md docs "$(SHARE)/doc/jarclash/"
+	umask 022; for each in $(GENERATED); do file="$(SHARE)/$${each#*=}"; \
+		mkdir -p "$${file%/*}" && $(BUILD)/jarclash --generate $${each%=*} >"$$file" || exit; done
+
+uninstall:
+	rm -rf "$(DESTDIR)$(PREFIX)/bin/jarclash" "$(SHARE)/doc/jarclash"
+	for each in $(GENERATED); do rm -f "$(SHARE)/$${each#*=}"; done
 
 clean:
 	rm -rf $(BUILD)
