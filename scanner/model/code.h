@@ -15,6 +15,7 @@ enum {
     ACC_PROTECTED = 0x4,
     ACC_STATIC = 0x8,
     ACC_FINAL = 0x10,
+    ACC_BRIDGE = 0x40,
     ACC_VARARGS = 0x80,
     ACC_NATIVE = 0x100,
     ACC_INTERFACE = 0x200,
@@ -109,14 +110,19 @@ static inline bool reference_is_member(Reference reference) {
     return reference.kind < REF_NEW;
 }
 
-/* One method's use of a reference: a position in `references`, and flags that hold at every place it is used. */
+/* One method's use of a reference: a position in `references`, and flags. */
 typedef uint32_t Use;
 enum {
-    USE_INDEX_MASK = (1 << 27) - 1,
-    USE_CONDITIONAL = 1 << 27, /* a normal run of the method can pass it by */
-    USE_CAUGHT = 1 << 28,      /* a handler takes linkage errors here and does not throw again */
-    USE_PROBED = 1 << 29,      /* it follows a branch on reflection, or on an instanceof test of its owner */
-    USE_IN_LAMBDA = 1 << 30,   /* a method handle, which runs later if at all */
+    USE_INDEX_MASK = (1 << 24) - 1,
+    /* These hold at every place where the method uses it. */
+    USE_CONDITIONAL = 1 << 24,    /* a normal run of the method can pass it by */
+    USE_CATCHES_CLASS = 1 << 25,  /* a handler takes NoClassDefFoundError here and does not throw again */
+    USE_CATCHES_MEMBER = 1 << 26, /* likewise NoSuchMethodError and its kin */
+    USE_CATCHES_ALL = 1 << 27,    /* likewise Throwable, which says less about what the author expected */
+    USE_PROBED = 1 << 28,         /* it depends on reflection, or on an instanceof test of its owner */
+    USE_IN_LAMBDA = 1 << 29,      /* a method handle, which runs later if at all */
+    /* This holds somewhere: the receiver's type is the owner itself. It stands for a CHECK_PROTECTED. */
+    USE_ON_OWNER = 1 << 30,
 };
 
 typedef struct {
@@ -199,6 +205,7 @@ JarCode *code_open(void *block, size_t block_bytes);
 void code_free(const JarCode *code);
 
 uint64_t code_selector_key(const char *name, const char *descriptor);
+size_t code_section_item_bytes(CodeSection section);
 
 static inline const char *code_type_name(const JarCode *code, TypeRef type) {
     return code->text + code->types[type_index(type)].name;

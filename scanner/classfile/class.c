@@ -1,0 +1,160 @@
+#include "classfile/class.h"
+
+#include <string.h>
+
+#define CLASS_MAGIC UINT32_C(0xcafebabe)
+
+enum { FIRST_VERSION_WITH_NESTS = 55, FIRST_VERSION_WITH_PERMITS = 61, FEW_MEMBERS = 12 };
+
+/* The flags that decide whether a reference links. */
+enum { API_FLAGS = ACC_PUBLIC | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT };
+
+static uint16_t read_class_list(Pool *pool, Cursor *cursor) {
+    uint16_t count = cursor_u16(cursor);
+    for (uint32_t i = 0; i < count; i++) {
+        TypeRef listed = pool_class(pool, cursor_u16(cursor));
+        VEC_PUSH(NULL, &pool->tables->lists, listed);
+    }
+    return count;
+}
+
+static uint16_t read_members(ClassReader *reader, Cursor *cursor, bool methods) {
+    Pool *pool = &reader->pool;
+    uint16_t count = cursor_u16(cursor);
+    for (uint32_t i = 0; i < count && !pool->fault; i++) {
+        Member member = {.flags = cursor_u16(cursor)};
+        uint32_t name = cursor_u16(cursor);
+        member.selector = pool_selector(pool, name, cursor_u16(cursor));
+        if (member.selector == NONE) break;
+        member.key = (uint32_t)pool->tables->selectors.items[member.selector].key;
+        VEC_PUSH(NULL, &pool->tables->members, member);
+        Cursor code = {0};
+        for (uint32_t attributes = cursor_u16(cursor); attributes && !cursor->failed; attributes--) {
+            bool is_code = pool_text_is(pool, cursor_u16(cursor), "Code");
+            Cursor body = cursor_slice(cursor, cursor_u32(cursor));
+            if (is_code) code = body;
+        }
+        if (methods) VEC_PUSH(NULL, &reader->method_bodies, code);
+    }
+    return count;
+}
+
+static void read_bootstraps(ClassReader *reader, Cursor attribute) {
+    for (uint32_t count = cursor_u16(&attribute); count && !attribute.failed; count--) {
+        VEC_PUSH(NULL, &reader->body.bootstraps, attribute);
+        cursor_u16(&attribute);
+        cursor_take(&attribute, (size_t)cursor_u16(&attribute) * 2);
+    }
+}
+
+/* The three lists stand together in `lists`, so the interfaces are read only now, beside the other two. */
+static void read_attributes(ClassReader *reader, Cursor *cursor, Cursor interfaces, CodeClass *class) {
+    Pool *pool = &reader->pool;
+    Cursor nest_members = cursor_over("", 0), permitted = nest_members;
+    bool has_nests = class->version >= FIRST_VERSION_WITH_NESTS;
+    for (uint32_t count = cursor_u16(cursor); count && !cursor->failed; count--) {
+        uint32_t name = cursor_u16(cursor);
+        Cursor body = cursor_slice(cursor, cursor_u32(cursor));
+        if (pool_text_is(pool, name, "BootstrapMethods")) read_bootstraps(reader, body);
+        if (has_nests && pool_text_is(pool, name, "NestHost")) class->nest_host = pool_class(pool, cursor_u16(&body));
+        if (has_nests && pool_text_is(pool, name, "NestMembers")) nest_members = body;
+        if (class->version >= FIRST_VERSION_WITH_PERMITS && pool_text_is(pool, name, "PermittedSubclasses"))
+            permitted = body;
+    }
+    class->first_listed = (uint32_t)pool->tables->lists.count;
+    class->interface_count = read_class_list(pool, &interfaces);
+    class->nest_member_count = read_class_list(pool, &nest_members);
+    class->permitted_count = read_class_list(pool, &permitted);
+}
+
+static void read_bodies(ClassReader *reader, const CodeClass *class, size_t class_bytes) {
+    CodeTables *tables = reader->pool.tables;
+    reader->body.pool = &reader->pool;
+    reader->body.extends_object = class->super == TYPE_OBJECT;
+    frames_start_class(&reader->body.frames, &reader->pool, class->type, class_bytes);
+    for (uint32_t i = 0; i < class->method_count && !reader->pool.fault; i++) {
+        Member *method = &tables->members.items[class->first_member + class->field_count + i];
+        method->first_use = (uint32_t)tables->uses.count;
+        if (reader->method_bodies.items[i].at) body_read(&reader->body, method, reader->method_bodies.items[i]);
+        size_t use_count = tables->uses.count - method->first_use;
+        if (use_count > UINT16_MAX) pool_fail(&reader->pool, "a method refers to more than 65,535 things");
+        method->use_count = (uint16_t)use_count;
+    }
+}
+
+/* Keys are uniformly random, so dealing them into as many buckets as there are members leaves little to insert. */
+static void deal_members(ClassReader *reader, Member *members, uint32_t count) {
+    reader->sorting.count = 0;
+    VEC_RESERVE(NULL, &reader->sorting, count);
+    memcpy(reader->sorting.items, members, count * sizeof *members);
+    uint32_t *starts = reader->bucket_starts;
+    memset(starts, 0, (count + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) starts[((uint64_t)members[i].key * count >> 32) + 1]++;
+    for (uint32_t i = 1; i < count; i++) starts[i] += starts[i - 1];
+    for (const Member *each = reader->sorting.items; each < reader->sorting.items + count; each++)
+        members[starts[(uint64_t)each->key * count >> 32]++] = *each;
+}
+
+static void sort_members(ClassReader *reader, uint32_t first, uint32_t count) {
+    if (count < 2) return;
+    Member *members = reader->pool.tables->members.items + first;
+    if (count > FEW_MEMBERS) deal_members(reader, members, count);
+    for (uint32_t i = 1; i < count; i++) {
+        Member moved = members[i];
+        uint32_t at = i;
+        for (; at > 0 && members[at - 1].key > moved.key; at--) members[at] = members[at - 1];
+        members[at] = moved;
+    }
+}
+
+/* A sum, so that the order of members and interfaces does not count. */
+static uint64_t hash_api(const CodeTables *tables, const CodeClass *class) {
+    uint64_t sum =
+        hash_mix(class->super == NONE ? 0 : tables->types.items[class->super].hash, class->flags & API_FLAGS);
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        sum += tables->types.items[tables->lists.items[class->first_listed + i]].hash;
+    uint32_t initializer = (uint32_t)hash_mix(hash_bytes("<clinit>", 8), hash_bytes("()V", 3));
+    for (size_t i = class->first_member; i < tables->members.count; i++) {
+        const Member *member = &tables->members.items[i];
+        bool compilers_own = (member->flags & (ACC_SYNTHETIC | ACC_BRIDGE)) == ACC_SYNTHETIC;
+        bool counts = !(member->flags & ACC_PRIVATE) & !compilers_own & (member->key != initializer);
+        sum += counts ? hash_mix(member->key, member->flags & API_FLAGS) : 0;
+    }
+    return sum;
+}
+
+const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bool with_bodies, CodeClass *class) {
+    Pool *pool = &reader->pool;
+    pool->tables = tables;
+    pool->fault = NULL;
+    reader->method_bodies.count = reader->body.bootstraps.count = 0;
+    Cursor cursor = bytes;
+    if (cursor_u32(&cursor) != CLASS_MAGIC) return "not a class file";
+    cursor_u16(&cursor); /* minor_version */
+    class->version = cursor_u16(&cursor);
+    pool_read(pool, bytes.at, &cursor);
+    class->flags = cursor_u16(&cursor);
+    class->type = pool_class(pool, cursor_u16(&cursor));
+    uint32_t super = cursor_u16(&cursor);
+    class->super = super == 0 && class->type == TYPE_OBJECT ? NONE : pool_class(pool, super);
+    Cursor interfaces = cursor;
+    cursor_take(&cursor, (size_t)cursor_u16(&cursor) * 2);
+    class->field_count = read_members(reader, &cursor, false);
+    class->method_count = read_members(reader, &cursor, true);
+    if (!pool->fault) read_attributes(reader, &cursor, interfaces, class);
+    if (cursor.failed) return "truncated class file";
+    if (cursor_left(&cursor)) pool_fail(pool, "extra bytes at the end of the class file");
+    if (with_bodies && !pool->fault) read_bodies(reader, class, cursor_left(&bytes));
+    if (pool->fault) return pool->fault;
+    sort_members(reader, class->first_member, class->field_count);
+    sort_members(reader, class->first_member + class->field_count, class->method_count);
+    class->api_hash = hash_api(tables, class);
+    return NULL;
+}
+
+void class_reader_free(ClassReader *reader) {
+    VEC_FREE(&reader->pool.constants);
+    VEC_FREE(&reader->method_bodies);
+    VEC_FREE(&reader->sorting);
+    body_free(&reader->body);
+}

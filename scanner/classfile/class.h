@@ -1,0 +1,19 @@
+/* The structure of a class file (JVMS 4.1). Any version parses, since newer ones only add attributes. */
+#ifndef JARCLASH_CLASSFILE_CLASS_H
+#define JARCLASH_CLASSFILE_CLASS_H
+
+#include "classfile/body.h"
+
+typedef struct {
+    Pool pool;
+    VEC(Cursor) method_bodies; /* each method's Code attribute, empty if it has none */
+    VEC(Member) sorting;
+    uint32_t bucket_starts[UINT16_MAX + 1];
+    BodyReader body;
+} ClassReader;
+
+/* Fills in `class` and adds its members to the tables. Gives NULL, or what is wrong with the bytes. */
+const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bool with_bodies, CodeClass *class);
+void class_reader_free(ClassReader *reader);
+
+#endif

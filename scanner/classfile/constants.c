@@ -1,0 +1,114 @@
+#include "classfile/constants.h"
+
+#include "base/text.h"
+#include "classfile/opcodes.h"
+
+enum { HANDLE_NEW = 8, MAX_NAMED_CLASS_BYTES = 255, MAX_IDENTIFIER_BYTES = 64 };
+
+/* A bootstrap method may have 65,535 arguments and serve as many call sites; real ones have a few. */
+enum { MAX_BOOTSTRAP_ARGUMENTS = 512 };
+
+static void use(BodyReader *reader, uint32_t reference, uint32_t flags) {
+    if (reference != NONE) tables_use(reader->pool->tables, reader->first_use, reference, flags);
+}
+
+/* Gives the handle's reference, or NONE after a fault. */
+static uint32_t use_handle(BodyReader *reader, uint32_t index, uint32_t flags) {
+    static const ReferenceKind kinds[] = {REF_GET_FIELD, REF_GET_STATIC, REF_PUT_FIELD, REF_PUT_STATIC, REF_VIRTUAL,
+                                          REF_STATIC,    REF_SPECIAL,    REF_SPECIAL,   REF_INTERFACE};
+    Pool *pool = reader->pool;
+    uint32_t kind = pool_tag(pool, index) == CONSTANT_METHOD_HANDLE ? pool_operand(pool, index, 0) >> 8 : 0;
+    if (kind < 1 || kind > COUNT_OF(kinds)) {
+        pool_fail(pool, "malformed method handle");
+        return NONE;
+    }
+    uint32_t reference = pool_reference(pool, pool_operand(pool, index, 1), kinds[kind - 1]);
+    if (reference != NONE && kind == HANDLE_NEW)
+        use(reader, tables_reference(pool->tables, REF_NEW, pool->tables->references.items[reference].owner, 0), flags);
+    use(reader, reference, flags);
+    return reference;
+}
+
+/* Gives the bootstrap method's reference, or NONE after a fault. */
+static uint32_t use_bootstrap(BodyReader *reader, uint32_t dynamic_index, uint32_t flags) {
+    Pool *pool = reader->pool;
+    uint32_t position = pool_operand(pool, dynamic_index, 0);
+    if (position >= reader->bootstraps.count) {
+        pool_fail(pool, "a dynamic constant has no bootstrap method");
+        return NONE;
+    }
+    Cursor entry = reader->bootstraps.items[position];
+    uint32_t method = use_handle(reader, cursor_u16(&entry), flags);
+    uint32_t count = cursor_u16(&entry);
+    for (uint32_t i = 0; i < count && i < MAX_BOOTSTRAP_ARGUMENTS; i++) {
+        uint32_t argument = cursor_u16(&entry);
+        if (pool_tag(pool, argument) == CONSTANT_METHOD_HANDLE) use_handle(reader, argument, flags | USE_IN_LAMBDA);
+        if (pool_tag(pool, argument) == CONSTANT_CLASS) use(reader, pool_reference(pool, argument, REF_CLASS), flags);
+    }
+    return method;
+}
+
+static bool is_name_character(uint8_t c) {
+    return (uint8_t)((c | 0x20) - 'a') < 26 || (uint8_t)(c - '0') < 10 || c == '_' || c == '$';
+}
+
+/* "org.example.Thing" is how code names a class that it will load by reflection. */
+static void use_if_class_name(BodyReader *reader, Cursor text, uint32_t flags) {
+    size_t length = cursor_left(&text), simple_name = 0;
+    if (length > MAX_NAMED_CLASS_BYTES) return;
+    char slashed[MAX_NAMED_CLASS_BYTES];
+    for (size_t i = 0; i < length; i++) {
+        uint8_t c = text.at[i];
+        if (c == '.')
+            simple_name = i + 1;
+        else if (!is_name_character(c))
+            return;
+        slashed[i] = (char)(c == '.' ? '/' : c);
+    }
+    if (simple_name < 2 || simple_name == length || (uint8_t)(text.at[simple_name] - 'A') >= 26) return;
+    CodeTables *tables = reader->pool->tables;
+    use(reader, tables_reference(tables, REF_NAMED, tables_class_type(tables, tables_hashed(slashed, length)), 0),
+        flags);
+}
+
+TypeRef constants_load(BodyReader *reader, uint32_t index, uint32_t flags) {
+    Pool *pool = reader->pool;
+    switch (pool_tag(pool, index)) {
+    case CONSTANT_STRING:
+        use_if_class_name(reader, pool_bytes(pool, pool_operand(pool, index, 0)), flags);
+        return TYPE_STRING;
+    case CONSTANT_CLASS: use(reader, pool_reference(pool, index, REF_LITERAL), flags); return TYPE_CLASS;
+    case CONSTANT_METHOD_HANDLE: use_handle(reader, index, flags | USE_IN_LAMBDA); return SLOT_OTHER;
+    case CONSTANT_DYNAMIC: use_bootstrap(reader, index, flags); return SLOT_OTHER;
+    default: return SLOT_OTHER;
+    }
+}
+
+uint32_t constants_link_call_site(BodyReader *reader, uint32_t index, uint32_t flags) {
+    Pool *pool = reader->pool;
+    if (pool_tag(pool, index) != CONSTANT_INVOKE_DYNAMIC) {
+        pool_fail(pool, "an instruction names the wrong kind of constant");
+        return NONE;
+    }
+    uint32_t bootstrap = use_bootstrap(reader, index, flags);
+    uint32_t signature = pool_signature(pool, pool_operand(pool, index, 2));
+    if (bootstrap == NONE || signature == NONE) return NONE;
+    CodeTables *tables = pool->tables;
+    const CodeType *factory = &tables->types.items[type_index(tables->references.items[bootstrap].owner)];
+    const uint32_t *list = tables->lists.items + signature;
+    if (text_equal(tables->text.items + factory->name, "java/lang/invoke/LambdaMetafactory"))
+        use(reader, tables_reference(tables, REF_LAMBDA, list[list[0] & SIGNATURE_COUNT_MASK], 0), flags);
+    return signature;
+}
+
+void constants_note_returned_text(BodyReader *reader) {
+    const uint8_t *code = reader->code;
+    bool narrow = reader->code_length == 3 && code[0] == OP_LDC, wide = reader->code_length == 4 && code[0] == OP_LDC_W;
+    if ((!narrow && !wide) || code[reader->code_length - 1] != OP_ARETURN) return;
+    Pool *pool = reader->pool;
+    uint32_t index = narrow ? code[1] : big_endian_u16(code + 1);
+    if (pool_tag(pool, index) != CONSTANT_STRING) return;
+    HashedText text = pool_text(pool, pool_operand(pool, index, 0));
+    if (text.length <= MAX_IDENTIFIER_BYTES)
+        use(reader, tables_reference(pool->tables, REF_RETURNED_TEXT, tables_text(pool->tables, text), 0), 0);
+}

@@ -1,0 +1,85 @@
+#include "classfile/copy.h"
+
+#include <string.h>
+
+typedef struct {
+    const JarCode *source;
+    Buffer descriptor;
+} ClassCopier;
+
+static HashedText text_at(const JarCode *source, uint32_t position) {
+    return tables_hashed(source->text + position, strlen(source->text + position));
+}
+
+static TypeRef copy_type(CodeTables *tables, const JarCode *source, TypeRef type) {
+    if (type == NONE || type_index(type) < TYPE_BUILT_IN_COUNT) return type;
+    const CodeType *named = &source->types[type_index(type)];
+    return (type - type_index(type)) |
+           tables_class_type(tables, (HashedText){source->text + named->name, named->length, named->hash});
+}
+
+static uint32_t copy_selector(ClassCopier *copier, CodeTables *tables, uint32_t selector) {
+    const JarCode *source = copier->source;
+    uint32_t known = map_get(&tables->selector_positions, source->selectors[selector].key);
+    if (known != NONE) return known;
+    copier->descriptor.count = 0;
+    code_write_descriptor(source, selector, &copier->descriptor);
+    return tables_selector(tables, text_at(source, source->selectors[selector].name),
+                           tables_hashed(copier->descriptor.items, copier->descriptor.count));
+}
+
+static uint32_t copy_reference(ClassCopier *copier, CodeTables *tables, uint32_t position) {
+    const JarCode *source = copier->source;
+    Reference reference = source->references[position];
+    TypeRef owner = reference.kind == REF_RETURNED_TEXT ? tables_text(tables, text_at(source, reference.owner))
+                                                        : copy_type(tables, source, reference.owner);
+    uint32_t selector = reference_is_member(reference) ? copy_selector(copier, tables, reference.selector) : 0;
+    return tables_reference(tables, reference.kind, owner, selector);
+}
+
+static void copy_members(ClassCopier *copier, CodeTables *tables, const CodeClass *from, const CodeClass *to) {
+    for (uint32_t i = 0; i < (uint32_t)from->field_count + from->method_count; i++) {
+        Member member = copier->source->members[from->first_member + i];
+        member.selector = copy_selector(copier, tables, member.selector);
+        member.first_use = to->first_use + (member.use_count ? member.first_use - from->first_use : 0);
+        VEC_PUSH(NULL, &tables->members, member);
+    }
+    for (uint32_t i = 0; i < from->use_count; i++) {
+        Use use = copier->source->uses[from->first_use + i];
+        uint32_t reference = copy_reference(copier, tables, use & USE_INDEX_MASK);
+        VEC_PUSH(NULL, &tables->uses, (use & ~(Use)USE_INDEX_MASK) | reference);
+    }
+}
+
+static void copy_checks(ClassCopier *copier, CodeTables *tables, const CodeClass *from) {
+    for (uint32_t i = 0; i < from->check_count; i++) {
+        VerifierCheck check = copier->source->checks[from->first_check + i];
+        check.from = copy_type(tables, copier->source, check.from);
+        check.to = check.to & CHECK_PROTECTED
+                       ? CHECK_PROTECTED | copy_reference(copier, tables, check.to & ~CHECK_PROTECTED)
+                       : copy_type(tables, copier->source, check.to);
+        VEC_PUSH(NULL, &tables->checks, check);
+    }
+}
+
+CodeClass copy_class(CodeTables *tables, const JarCode *source, uint32_t class_index) {
+    ClassCopier copier = {.source = source};
+    const CodeClass *from = &source->classes[class_index];
+    CodeClass to = *from;
+    to.type = copy_type(tables, source, from->type);
+    to.super = copy_type(tables, source, from->super);
+    to.nest_host = copy_type(tables, source, from->nest_host);
+    to.damage_reason = tables_text(tables, text_at(source, from->damage_reason));
+    to.first_listed = (uint32_t)tables->lists.count;
+    to.first_member = (uint32_t)tables->members.count;
+    to.first_use = (uint32_t)tables->uses.count;
+    to.first_check = (uint32_t)tables->checks.count;
+    for (uint32_t i = 0; i < (uint32_t)from->interface_count + from->nest_member_count + from->permitted_count; i++) {
+        TypeRef listed = copy_type(tables, source, source->lists[from->first_listed + i]);
+        VEC_PUSH(NULL, &tables->lists, listed);
+    }
+    copy_members(&copier, tables, from, &to);
+    copy_checks(&copier, tables, from);
+    buffer_free(&copier.descriptor);
+    return to;
+}

@@ -1,0 +1,176 @@
+#include "classfile/tables.h"
+
+#include <string.h>
+
+enum { MAX_DIMENSIONS = 255, MAX_SIGNATURE_TYPES = 256, MOST_ADDED_BY_ONE_CLASS = 1 << 22 };
+
+/* In the order of the TYPE_ constants. */
+static const char primitive_letters[] = "VZBCSIFJD";
+
+static uint32_t append_text(CodeTables *tables, HashedText text) {
+    uint32_t position = (uint32_t)tables->text.count;
+    VEC_RESERVE(NULL, &tables->text, text.length + 1);
+    memcpy(tables->text.items + position, text.bytes, text.length);
+    tables->text.items[position + text.length] = '\0';
+    tables->text.count += text.length + 1;
+    return position;
+}
+
+static void append_type(CodeTables *tables, HashedText name) {
+    CodeType type = {name.hash, append_text(tables, name), (uint32_t)name.length};
+    VEC_PUSH(NULL, &tables->types, type);
+}
+
+static void free_maps(CodeTables *tables) {
+    map_free(&tables->type_positions);
+    map_free(&tables->selector_positions);
+    map_free(&tables->signature_positions);
+    map_free(&tables->reference_positions);
+    map_free(&tables->text_positions);
+}
+
+void tables_reset(CodeTables *tables) {
+    tables->classes.count = tables->types.count = tables->selectors.count = tables->references.count = 0;
+    tables->members.count = tables->checks.count = tables->uses.count = tables->lists.count = 0;
+    tables->text.count = tables->latest_use.count = 0;
+    memset(tables->recent_checks, 0, sizeof tables->recent_checks);
+    free_maps(tables);
+    tables_text(tables, tables_hashed("", 0));
+    /* Primitives stay out of the map, since an obfuscated class may be called I. */
+    for (const char *letter = primitive_letters; *letter; letter++) append_type(tables, (HashedText){letter, 1, 0});
+    static const char *const classes[] = {"java/lang/Object", "java/lang/String", "java/lang/Class",
+                                          "java/lang/Throwable"};
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        tables_class_type(tables, tables_hashed(classes[i], strlen(classes[i])));
+}
+
+/* Per-class figures a little under those of Spark's and Flink's jars: a table too large costs as much as regrowth. */
+void tables_expect(CodeTables *tables, size_t class_count) {
+    map_reserve(&tables->type_positions, class_count * 3 / 2);
+    map_reserve(&tables->selector_positions, class_count * 4);
+    map_reserve(&tables->signature_positions, class_count * 2);
+    map_reserve(&tables->reference_positions, class_count * 8);
+    map_reserve(&tables->text_positions, class_count * 2);
+}
+
+JarCode *tables_assemble(const CodeTables *tables) {
+    const void *sections[SECTION_COUNT] = {tables->classes.items,    tables->types.items,   tables->selectors.items,
+                                           tables->references.items, tables->members.items, tables->checks.items,
+                                           tables->uses.items,       tables->lists.items,   tables->text.items};
+    const uint32_t counts[SECTION_COUNT] = {
+        (uint32_t)tables->classes.count,    (uint32_t)tables->types.count,   (uint32_t)tables->selectors.count,
+        (uint32_t)tables->references.count, (uint32_t)tables->members.count, (uint32_t)tables->checks.count,
+        (uint32_t)tables->uses.count,       (uint32_t)tables->lists.count,   (uint32_t)tables->text.count};
+    return code_assemble(sections, counts);
+}
+
+void tables_free(CodeTables *tables) {
+    VEC_FREE(&tables->classes);
+    VEC_FREE(&tables->types);
+    VEC_FREE(&tables->selectors);
+    VEC_FREE(&tables->references);
+    VEC_FREE(&tables->members);
+    VEC_FREE(&tables->checks);
+    VEC_FREE(&tables->uses);
+    VEC_FREE(&tables->lists);
+    VEC_FREE(&tables->text);
+    VEC_FREE(&tables->latest_use);
+    free_maps(tables);
+}
+
+bool tables_are_full(const CodeTables *tables) {
+    return tables->types.count > TYPE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS ||
+           tables->references.count > USE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS ||
+           tables->selectors.count > USE_INDEX_MASK || tables->text.count > INT32_MAX / 2 ||
+           tables->uses.count > INT32_MAX / 8;
+}
+
+uint32_t tables_text(CodeTables *tables, HashedText text) {
+    uint32_t position = map_intern(&tables->text_positions, text.hash, (uint32_t)tables->text.count);
+    return position == tables->text.count ? append_text(tables, text) : position;
+}
+
+TypeRef tables_class_type(CodeTables *tables, HashedText name) {
+    uint32_t position = map_intern(&tables->type_positions, name.hash, (uint32_t)tables->types.count);
+    if (position == tables->types.count) append_type(tables, name);
+    return position;
+}
+
+/* Reads one type of a descriptor (JVMS 4.3.2) and moves `*at` past it. */
+static TypeRef read_type(CodeTables *tables, const char **at, const char *end) {
+    uint32_t dimensions = 0;
+    for (; *at < end && **at == '['; ++*at) dimensions++;
+    if (*at == end || dimensions > MAX_DIMENSIONS) return NONE;
+    char letter = *(*at)++;
+    if (letter != 'L') {
+        const char *known = memchr(primitive_letters, letter, TYPE_OBJECT);
+        return known ? dimensions << TYPE_DIMENSION_SHIFT | (uint32_t)(known - primitive_letters) : NONE;
+    }
+    const char *name = *at, *semicolon = memchr(name, ';', (size_t)(end - name));
+    if (!semicolon || semicolon == name || tables->types.count >= TYPE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS / 2)
+        return NONE;
+    *at = semicolon + 1;
+    return dimensions << TYPE_DIMENSION_SHIFT |
+           tables_class_type(tables, tables_hashed(name, (size_t)(semicolon - name)));
+}
+
+TypeRef tables_type(CodeTables *tables, HashedText name) {
+    if (name.length == 0) return NONE;
+    if (name.bytes[0] != '[') return tables_class_type(tables, name);
+    return read_type(tables, &name.bytes, name.bytes + name.length);
+}
+
+static uint32_t append_signature(CodeTables *tables, HashedText descriptor) {
+    VEC_RESERVE(NULL, &tables->lists, MAX_SIGNATURE_TYPES + 1);
+    uint32_t *list = tables->lists.items + tables->lists.count, count = 0;
+    const char *at = descriptor.bytes, *end = at + descriptor.length;
+    bool of_method = at < end && *at == '(';
+    if (of_method) {
+        for (at++; at < end && *at != ')' && count + 1 < MAX_SIGNATURE_TYPES;) {
+            list[++count] = read_type(tables, &at, end);
+            if (list[count] == NONE) return NONE;
+        }
+        if (at == end || *at++ != ')') return NONE;
+    }
+    list[++count] = read_type(tables, &at, end);
+    if (list[count] == NONE || at != end) return NONE;
+    list[0] = count | (of_method ? 0 : SIGNATURE_OF_FIELD);
+    tables->lists.count += count + 1;
+    return (uint32_t)(list - tables->lists.items);
+}
+
+uint32_t tables_signature(CodeTables *tables, HashedText descriptor) {
+    uint32_t position = map_get(&tables->signature_positions, descriptor.hash);
+    if (position != NONE) return position;
+    position = append_signature(tables, descriptor);
+    return position == NONE ? NONE : map_intern(&tables->signature_positions, descriptor.hash, position);
+}
+
+uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor) {
+    uint64_t key = hash_mix(name.hash, descriptor.hash);
+    uint32_t position = map_get(&tables->selector_positions, key);
+    if (position != NONE) return position;
+    Selector selector = {key, tables_text(tables, name), tables_signature(tables, descriptor)};
+    if (selector.signature == NONE) return NONE;
+    VEC_PUSH(NULL, &tables->selectors, selector);
+    return map_intern(&tables->selector_positions, key, (uint32_t)tables->selectors.count - 1);
+}
+
+uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector) {
+    uint64_t key = (uint64_t)(selector << 5 | kind) << 32 | owner;
+    uint32_t position = map_intern(&tables->reference_positions, key ^ key >> 35, (uint32_t)tables->references.count);
+    if (position == tables->references.count) {
+        VEC_PUSH(NULL, &tables->references, (Reference){owner, selector, kind});
+        VEC_PUSH(NULL, &tables->latest_use, NONE);
+    }
+    return position;
+}
+
+void tables_check(CodeTables *tables, uint32_t first_check, VerifierCheck check) {
+    uint32_t *recent = &tables->recent_checks[(check.from * 31 + check.to * 8191) % RECENT_CHECKS];
+    if (*recent >= first_check && *recent < tables->checks.count &&
+        memcmp(&tables->checks.items[*recent], &check, sizeof check) == 0)
+        return;
+    *recent = (uint32_t)tables->checks.count;
+    VEC_PUSH(NULL, &tables->checks, check);
+}

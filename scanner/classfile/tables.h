@@ -1,0 +1,71 @@
+/* A JarCode under construction, and the tables that keep each of its types, selectors and references once. */
+#ifndef JARCLASH_CLASSFILE_TABLES_H
+#define JARCLASH_CLASSFILE_TABLES_H
+
+#include "base/hash.h"
+#include "model/code.h"
+
+enum { RECENT_CHECKS = 512 };
+
+typedef struct {
+    VEC(CodeClass) classes;
+    VEC(CodeType) types;
+    VEC(Selector) selectors;
+    VEC(Reference) references;
+    VEC(Member) members;
+    VEC(VerifierCheck) checks;
+    VEC(Use) uses;
+    Ids lists;
+    Buffer text;
+
+    Map type_positions, selector_positions, signature_positions, reference_positions, text_positions;
+    Ids latest_use;                        /* by reference: where in `uses` it last stood */
+    uint32_t recent_checks[RECENT_CHECKS]; /* by hash: where in `checks` such a check last stood */
+} CodeTables;
+
+/* Text with its hash_bytes; it need not be NUL-terminated. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+    uint64_t hash;
+} HashedText;
+
+static inline HashedText tables_hashed(const char *bytes, size_t length) {
+    return (HashedText){bytes, length, hash_bytes(bytes, length)};
+}
+
+/* Empties the tables, which start as {0}, and adds the built-in types. */
+void tables_reset(CodeTables *tables);
+void tables_expect(CodeTables *tables, size_t class_count);
+JarCode *tables_assemble(const CodeTables *tables);
+void tables_free(CodeTables *tables);
+/* Whether one more class could push a position past the bits that hold it. */
+bool tables_are_full(const CodeTables *tables);
+
+/* Each gives a position in its section. Those that take a descriptor give NONE if it is malformed. */
+uint32_t tables_text(CodeTables *tables, HashedText text);
+TypeRef tables_class_type(CodeTables *tables, HashedText name);
+/* A class name, or an array's descriptor. */
+TypeRef tables_type(CodeTables *tables, HashedText name);
+uint32_t tables_signature(CodeTables *tables, HashedText descriptor);
+uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor);
+uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector);
+
+/* Adds a use to the method whose uses start at `first_use`, or merges its flags with the one already there. */
+static inline void tables_use(CodeTables *tables, uint32_t first_use, uint32_t reference, uint32_t flags) {
+    uint32_t latest = tables->latest_use.items[reference];
+    if (latest >= first_use && latest < tables->uses.count) {
+        Use *use = &tables->uses.items[latest];
+        if ((*use & USE_INDEX_MASK) == reference) {
+            *use = (*use & (flags | USE_INDEX_MASK | USE_ON_OWNER)) | (flags & USE_ON_OWNER);
+            return;
+        }
+    }
+    tables->latest_use.items[reference] = (uint32_t)tables->uses.count;
+    VEC_PUSH(NULL, &tables->uses, reference | flags);
+}
+
+/* Adds a check to the class whose checks start at `first_check`. Most repeats are dropped. */
+void tables_check(CodeTables *tables, uint32_t first_check, VerifierCheck check);
+
+#endif
