@@ -10,6 +10,7 @@
 Deployment deployment_copy(Arena *arena, const Deployment *deployment) {
     Deployment copy = *deployment;
     VEC_DETACH(arena, &copy.loaders);
+    VEC_DETACH(arena, &copy.settings);
     VEC_EACH (loader, &copy.loaders) {
         VEC_DETACH(arena, &loader->rules);
         VEC_DETACH(arena, &loader->slots);
@@ -47,7 +48,7 @@ void deployment_remove(Deployment *deployment, const Jar *jar) {
     VEC_EACH (loader, &deployment->loaders) {
         size_t kept = 0;
         VEC_EACH (slot, &loader->slots)
-            if (!is_within(slot->jar, jar)) loader->slots.items[kept++] = *slot;
+            if (!is_within(slot->jar, jar) && slot->named_by != jar) loader->slots.items[kept++] = *slot;
         loader->slots.count = kept;
     }
 }
@@ -75,7 +76,7 @@ static uint64_t mix_loader(uint64_t hash, const Loader *loader) {
     VEC_EACH (rule, &loader->rules) hash = hash_mix(mix_text(hash, rule->prefix), rule->delegation);
     VEC_EACH (slot, &loader->slots) {
         hash = hash_mix(mix_text(mix_jar(hash, slot->jar), slot->origin), slot->order);
-        hash = hash_mix(hash_mix(hash, slot->is_job), slot->is_engine);
+        hash = mix_text(hash_mix(hash_mix(hash, slot->is_job), slot->is_engine), slot->folder);
     }
     return hash;
 }
@@ -94,6 +95,8 @@ static uint64_t mix_deployment(uint64_t hash, const Deployment *deployment) {
     hash = mix_text(mix_text(mix_text(hash, deployment->name), deployment->home), deployment->lib);
     hash = mix_text(mix_text(hash, deployment->engine_version), deployment->scala_version);
     hash = hash_mix(hash_mix(hash, deployment->engine), deployment->hadoop_unknown);
+    hash = mix_text(mix_text(hash, deployment->process), deployment->settings_file);
+    hash = mix_text(mix_text(hash, deployment->classpath_file), deployment->hadoop_classpath_file);
     VEC_EACH (loader, &deployment->loaders) hash = mix_loader(hash, loader);
     VEC_EACH (setting, &deployment->settings)
         hash = mix_text(mix_text(mix_text(hash, setting->key), setting->value), setting->source);

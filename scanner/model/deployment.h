@@ -39,7 +39,11 @@ typedef struct {
     bool is_job;        /* the user gave it as the job's own code */
     bool is_engine;     /* it is what makes this an install: flink-dist, spark-core */
     const Dependency *dependency; /* NULL outside a project */
+    const char *folder;           /* the folder that was listed to find it; NULL if it was named by itself */
+    const Jar *named_by;          /* the jar whose manifest alone puts it here, or NULL */
 } Slot;
+
+typedef VEC(Slot) Slots;
 
 typedef enum {
     DELEGATE_PARENT_FIRST,
@@ -66,7 +70,7 @@ typedef struct {
     Delegation delegation;     /* for names that match no rule, and for service files */
     VEC(DelegationRule) rules; /* the first that matches decides */
     bool boot_first;           /* even when child-first, it asks the JDK's bootstrap loader before its own jars */
-    VEC(Slot) slots;           /* damaged jars included; one file stands once */
+    Slots slots;               /* damaged jars included; one file stands once */
 } Loader;
 
 typedef enum { ENGINE_NONE, ENGINE_FLINK, ENGINE_SPARK, ENGINE_HADOOP, ENGINE_HIVE } Engine;
@@ -86,6 +90,9 @@ typedef struct {
     const char *engine_version;
     const char *scala_version; /* "2.12", where the engine is tied to one */
     bool hadoop_unknown;       /* the engine would take Hadoop from a classpath that was not given */
+    const char *process;       /* which of the engine's JVMs this is, as --process names it; NULL for the usual one */
+    const char *settings_file; /* the engine's configuration file, or where it would look for one; or NULL */
+    const char *classpath_file, *hadoop_classpath_file; /* where those options were read from with @FILE, or NULL */
     VEC(Loader) loaders;
     Settings settings;       /* those that shaped the loaders */
     Strings notices;         /* what was assumed or left out, a sentence each */
@@ -113,7 +120,7 @@ typedef struct {
     VEC(InputProblem) problems;
 } Inputs;
 
-/* A copy whose loaders, rules and slots can be changed without touching the original. */
+/* A copy whose loaders, rules, slots and settings can be changed without touching the original. */
 Deployment deployment_copy(Arena *arena, const Deployment *deployment);
 /* Each jar once, in loader order. */
 Jars deployment_jars(Arena *arena, const Deployment *deployment);

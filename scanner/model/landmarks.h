@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 #define LANDMARK_FLINK_RUNTIME "org/apache/flink/runtime/entrypoint/ClusterEntrypoint"
+#define LANDMARK_FLINK_CLIENT "org/apache/flink/client/cli/CliFrontend"
+#define LANDMARK_SPARK_HIVE "org/apache/spark/sql/hive/client/HiveClientImpl"
 #define LANDMARK_SPARK_CORE "org/apache/spark/SparkContext"
 #define LANDMARK_HADOOP_COMMON "org/apache/hadoop/conf/Configuration"
 #define LANDMARK_HUDI_COMMON "org/apache/hudi/common/table/HoodieTableMetaClient"
