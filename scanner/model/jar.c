@@ -74,6 +74,32 @@ const ServiceFile *jar_service(const Jar *jar, const char *interface) {
     return NULL;
 }
 
+typedef struct {
+    const char *package, *simple_name;
+    size_t package_length;
+} SplitName;
+
+static int compare_with_package(const void *key, const void *package) {
+    const SplitName *name = key;
+    const char *listed = ((const ListedPackage *)package)->name;
+    int order = strncmp(name->package, listed, name->package_length);
+    return order ? order : -(listed[name->package_length] != '\0');
+}
+
+static int compare_with_class(const void *key, const void *class) {
+    return strcmp(((const SplitName *)key)->simple_name, ((const ListedClass *)class)->simple_name);
+}
+
+const ListedClass *listing_find(const JarListing *listing, const char *class_name) {
+    if (!listing->count) return NULL;
+    const char *dot = strrchr(class_name, '.');
+    SplitName name = {class_name, dot ? dot + 1 : class_name, dot ? (size_t)(dot - class_name) : 0};
+    const ListedPackage *package =
+        bsearch(&name, listing->items, listing->count, sizeof *package, compare_with_package);
+    if (!package) return NULL;
+    return bsearch(&name, package->classes, package->class_count, sizeof *package->classes, compare_with_class);
+}
+
 bool jars_contain(const Jars *jars, const Jar *jar) {
     VEC_EACH (each, jars)
         if (*each == jar) return true;

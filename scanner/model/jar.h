@@ -86,6 +86,8 @@ Coordinates jar_identity(Arena *arena, const Jar *jar);
 /* Whether the JVM of this release drops the jar. Release 0 stands for an unknown JDK. */
 bool jar_is_dropped(const Jar *jar, unsigned java_release);
 const ServiceFile *jar_service(const Jar *jar, const char *interface);
+/* By dotted name; NULL if it is not there. */
+const ListedClass *listing_find(const JarListing *listing, const char *class_name);
 bool jars_contain(const Jars *jars, const Jar *jar);
 
 #endif
