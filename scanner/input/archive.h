@@ -1,0 +1,45 @@
+/* A ZIP archive as the JVM sees it. libzip lists the entries and delivers their raw bytes, and libdeflate inflates
+ * them. An archive belongs to one thread. */
+#ifndef JARCLASH_INPUT_ARCHIVE_H
+#define JARCLASH_INPUT_ARCHIVE_H
+
+#include "input/framing.h"
+
+typedef struct Archive Archive;
+
+typedef struct {
+    const char *name; /* raw bytes, which live as long as the archive */
+    uint32_t name_length;
+    uint32_t position; /* in the archive */
+    uint32_t crc;
+    bool deflated;
+    uint64_t size, packed_size; /* as declared */
+} Entry;
+
+/* In directory order. A name may stand more than once, and then the last counts. */
+typedef VEC(Entry) Entries;
+
+typedef enum {
+    ENTRY_READ,
+    ENTRY_CORRUPT,  /* reading it throws */
+    ENTRY_OVERLONG, /* it holds more than it declares, so the JVM gets only the start */
+} EntryStatus;
+
+/* Call before any thread starts. It sets TZ, without which libzip makes a system call for every entry. */
+void archive_prepare(void);
+
+/* The source must outlive the archive. NULL if no Java release opens it; the rejection may be set either way. */
+Archive *archive_open(Source *source, EntryFilter filter, Rejection *rejection);
+void archive_close(Archive *archive);
+const Entries *archive_entries(const Archive *archive);
+
+/* False where the declared size is more than the packed bytes could ever inflate to. */
+bool entry_size_is_possible(const Entry *entry);
+/* The bytes as stored, valid until the next read; or NULL. Check the entry's size against a limit first. */
+const Buffer *archive_read_packed(Archive *archive, const Entry *entry);
+/* Replaces the buffer's contents with what the bytes just read stand for. Like the JVM, it ignores the CRC. */
+EntryStatus archive_unpack(Archive *archive, const Entry *entry, Buffer *contents);
+/* Both steps. */
+EntryStatus archive_read(Archive *archive, const Entry *entry, Buffer *contents);
+
+#endif

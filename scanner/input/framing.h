@@ -1,0 +1,40 @@
+/* Finds an archive's directory as java.util.zip.ZipFile does, and rejects what it rejects.
+ *
+ * libzip and the JVM disagree on prefixes, trailing bytes, false end records, wrong counts, control bytes in names and
+ * Unicode-path fields. So libzip is shown a view with none of these: the file's entries, followed by a plain copy of
+ * its directory and a fresh end record. */
+#ifndef JARCLASH_INPUT_FRAMING_H
+#define JARCLASH_INPUT_FRAMING_H
+
+#include "input/source.h"
+
+/* Why the JVM drops an archive. */
+typedef struct {
+    const char *reason; /* a constant; NULL if every release opens it */
+    unsigned from;      /* the first Java release that drops it; 0 for all */
+} Rejection;
+
+/* Keeps an entry in the view. Opening an archive for a few entries is many times faster than for all. */
+typedef struct {
+    bool (*wants)(const void *context, const char *name, size_t length); /* NULL keeps all */
+    const void *context;
+} EntryFilter;
+
+typedef struct {
+    uint64_t prefix_bytes;       /* what stands in the file before the archive */
+    uint64_t body_bytes;         /* the view starts with the rest of the file, */
+    Buffer directory;            /* goes on with this, */
+    uint64_t view_bytes;         /* and is filled up with zeros */
+    VEC(uint64_t) local_offsets; /* of each entry in the view */
+    Rejection rejection;
+} Framing;
+
+/* False if no release opens it. Free the framing either way. */
+bool framing_read(Source *source, EntryFilter filter, Framing *framing);
+void framing_free(Framing *framing);
+/* Looks only for the end record. */
+bool framing_is_whole(Source *source);
+/* The JVM checks this when it reads an entry, and libzip does not. */
+bool framing_has_local_header(const Framing *framing, Source *source, size_t entry);
+
+#endif

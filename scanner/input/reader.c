@@ -1,0 +1,123 @@
+#include "input/reader.h"
+
+#include "base/hash.h"
+#include "input/facts.h"
+#include "input/folder.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* A jar that changes while it is read is read again, this many times in all. */
+enum { READ_ATTEMPTS = 3 };
+
+static JarStatus absent(Arena *arena, const char *path, const char *problem) {
+    return (JarStatus){JAR_FILE, {hash_text(problem), 0}, hash_text(path), 0, arena_string(arena, problem)};
+}
+
+static JarStatus look_at_folder(Arena *arena, const char *path, uint64_t file_id) {
+    Arena scratch = {0};
+    Folder folder;
+    Error error;
+    JarStatus status = folder_walk(&scratch, path, &folder, &error)
+                           ? (JarStatus){.stamp = folder.stamp, .size_bytes = folder.size_bytes}
+                           : absent(arena, path, error.message);
+    status.kind = JAR_DIRECTORY;
+    status.file_id = file_id;
+    arena_free(&scratch);
+    return status;
+}
+
+JarStatus reader_look(Arena *arena, const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) {
+        int cause = errno;
+        return absent(arena, path,
+                      cause == ENOENT && lstat(path, &file) == 0 ? "it is a dangling link" : strerror(cause));
+    }
+    uint64_t file_id = hash_mix(hash_mix(0, (uint64_t)file.st_dev), file.st_ino);
+    if (S_ISDIR(file.st_mode)) return look_at_folder(arena, path, file_id);
+    if (!S_ISREG(file.st_mode)) return absent(arena, path, "it is not a regular file");
+    JarStatus status = {.kind = JAR_FILE, .file_id = file_id, .size_bytes = (uint64_t)file.st_size};
+    stamp_add(&status.stamp, &file);
+    return status;
+}
+
+void reader_rest(Reader *reader) {
+    if (reader->outer) container_close(reader->outer);
+    free(reader->outer);
+    reader->outer = NULL;
+}
+
+static bool open_outer(Reader *reader, const Jar *outer, Error *error) {
+    if (reader->outer && reader->outer->jar == outer && !container_failure(reader->outer)) return true;
+    reader_rest(reader);
+    reader->outer = memory_alloc(sizeof *reader->outer);
+    if (container_open(reader->outer, outer, NULL, (EntryFilter){0}, error)) return true;
+    reader_rest(reader);
+    return false;
+}
+
+static CodeBuilder *builder_of(Reader *reader) {
+    if (!reader->builder) reader->builder = code_builder_new();
+    return reader->builder;
+}
+
+static const JarCode *keep(Reader *reader, JarCode *code) {
+    VEC_PUSH(NULL, &reader->codes, code);
+    return code;
+}
+
+static JarReading damaged(Reader *reader, const char *cause, bool with_code) {
+    JarReading reading = {.facts.damage = arena_string(&reader->arena, cause)};
+    if (with_code) reading.code = keep(reader, code_builder_finish(builder_of(reader)));
+    return reading;
+}
+
+static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parsed) {
+    Error error;
+    if (jar->outer && !open_outer(reader, jar->outer, &error)) return damaged(reader, error.message, parsed);
+    Container container;
+    JarReading reading = {0};
+    StoredClasses classes = {0};
+    if (!container_open(&container, jar, jar->outer ? reader->outer : NULL, (EntryFilter){0}, &error) ||
+        !facts_read(&reader->arena, &container, &reading.facts, &reading.listing, &classes, &error))
+        reading = damaged(reader, error.message, parsed);
+    else if (parsed)
+        reading.code = keep(reader, parsing_run(parsed, builder_of(reader), &container, &classes));
+    reading.size_bytes = container.size_bytes;
+    reading.lasting = !container_failure(&container);
+    VEC_FREE(&classes);
+    container_close(&container);
+    return reading;
+}
+
+JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed) {
+    const Jar *file = jar;
+    while (file->outer) file = file->outer;
+    JarStatus before = *status;
+    for (unsigned attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+        if (before.problem) {
+            JarReading reading = damaged(reader, before.problem, parsed);
+            reading.lasting = attempt == 0;
+            return reading;
+        }
+        bool settled = stamp_settle(before.stamp);
+        JarReading reading = read_once(reader, jar, parsed);
+        JarStatus after = reader_look(&reader->arena, file->path);
+        if (after.stamp.value == before.stamp.value) {
+            reading.lasting = reading.lasting && settled && attempt == 0;
+            return reading;
+        }
+        reader_rest(reader);
+        before = after;
+    }
+    return damaged(reader, "it kept changing while it was being read", parsed);
+}
+
+void reader_free(Reader *reader) {
+    reader_rest(reader);
+    if (reader->builder) code_builder_free(reader->builder);
+    VEC_EACH (code, &reader->codes) code_free(*code);
+    VEC_FREE(&reader->codes);
+    arena_free(&reader->arena);
+}

@@ -1,0 +1,39 @@
+/* Reads jars from the file system, one open for all that is wanted of each. A reader belongs to one thread. */
+#ifndef JARCLASH_INPUT_READER_H
+#define JARCLASH_INPUT_READER_H
+
+#include "input/parsing.h"
+#include "input/stamp.h"
+
+/* Starts as {0}. */
+typedef struct {
+    Arena arena; /* owns the facts and listings that it has read */
+    CodeBuilder *builder;
+    Container *outer; /* the last jar that something was nested in, kept open for its other entries */
+    VEC(JarCode *) codes;
+} Reader;
+
+/* What the file system says of a path, without anything being opened. */
+typedef struct {
+    JarKind kind;
+    Stamp stamp;
+    uint64_t file_id, size_bytes;
+    const char *problem; /* why there is nothing to open, or NULL */
+} JarStatus;
+
+typedef struct {
+    JarFacts facts;
+    JarListing listing;
+    const JarCode *code; /* NULL unless it was asked for; the reader owns it */
+    uint64_t size_bytes;
+    bool lasting; /* it holds for as long as the stamp does: nothing changed meanwhile, and no read failed */
+} JarReading;
+
+JarStatus reader_look(Arena *arena, const char *path);
+/* `status` is that of the outermost file. Code is wanted unless `parsed` is NULL. */
+JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed);
+/* Closes what it has kept open. */
+void reader_rest(Reader *reader);
+void reader_free(Reader *reader);
+
+#endif
