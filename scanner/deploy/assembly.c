@@ -1,0 +1,92 @@
+/* What building an install's loaders takes for any engine. Declared in install.h. */
+#include "base/files.h"
+#include "base/text.h"
+#include "deploy/install.h"
+#include "deploy/settings.h"
+#include "model/landmarks.h"
+
+#include <strings.h>
+
+bool assembly_configure(Assembly *assembly) {
+    Resolver *resolver = assembly->resolver;
+    const Deployment *deployment = assembly->deployment;
+    if (!settings_read(resolver->arena, deployment->home, deployment->settings_file, &assembly->configured,
+                       resolver->error))
+        return false;
+    VEC_EACH (setting, &resolver->overrides) VEC_PUSH(resolver->arena, &assembly->configured, *setting);
+    return true;
+}
+
+const char *assembly_setting(Assembly *assembly, const char *key, const char *default_value) {
+    const Setting *found = settings_find(&assembly->configured, key);
+    Setting setting = found ? *found : (Setting){key, default_value, "default"};
+    Settings *shown = &assembly->deployment->settings;
+    if (setting.value && !settings_find(shown, key)) VEC_PUSH(assembly->resolver->arena, shown, setting);
+    return setting.value;
+}
+
+const char *assembly_choice(Assembly *assembly, const char *key, const char *const *choices) {
+    const char *value = assembly_setting(assembly, key, choices[0]);
+    Strings allowed = {0};
+    for (; *choices; choices++) {
+        if (strcasecmp(value, *choices) == 0) return *choices;
+        VEC_PUSH(assembly->resolver->arena, &allowed, *choices);
+    }
+    const char *source = settings_find(&assembly->configured, key)->source;
+    if (*source != '-' && *source != '/')
+        source = path_join(assembly->resolver->arena, assembly->deployment->home, source);
+    error_set(assembly->resolver->error, "%s: %s is \"%s\"; it must be %s", source, key, value,
+              strings_join(assembly->resolver->arena, &allowed, " or "));
+    return NULL;
+}
+
+const char *assembly_conf_folder(Assembly *assembly, const char *variable) {
+    Arena *arena = assembly->resolver->arena;
+    const char *folder = environment_value(variable);
+    if (!folder) return path_join(arena, assembly->deployment->home, "conf");
+    VEC_PUSH(arena, &assembly->deployment->settings, (Setting){variable, folder, "environment"});
+    return path_absolute(arena, folder);
+}
+
+SearchPath assembly_search_path(const Assembly *assembly) {
+    return (SearchPath){.resolver = assembly->resolver, .deployment = assembly->deployment};
+}
+
+void assembly_add_loader(Assembly *assembly, Loader loader, SearchPath *path) {
+    Arena *arena = assembly->resolver->arena;
+    loader.slots = search_path_finish(path);
+    if (loader.kind == LOADER_SYSTEM) {
+        loader.name = "system";
+        loader.parent = NONE;
+        install_identify_engine(arena, assembly->deployment, &loader.slots);
+    }
+    if (loader.kind == LOADER_SYSTEM || loader.slots.count) VEC_PUSH(arena, &assembly->deployment->loaders, loader);
+}
+
+void assembly_add_rules(Assembly *assembly, Loader *loader, const char *prefixes, Delegation delegation) {
+    Strings items = setting_items(assembly->resolver->arena, prefixes, ";,");
+    VEC_EACH (prefix, &items)
+        VEC_PUSH(assembly->resolver->arena, &loader->rules, (DelegationRule){*prefix, delegation});
+}
+
+void assembly_open_packages(Assembly *assembly, const char *flags) {
+    Arena *arena = assembly->resolver->arena;
+    Strings words = setting_items(arena, flags, " \t\n=\"'");
+    for (size_t i = 0; i + 2 < words.count; i++) {
+        bool opens = text_equal(words.items[i], "--add-opens") || text_equal(words.items[i], "--add-exports");
+        const char *slash = strchr(words.items[i + 1], '/');
+        if (opens && slash && strstr(words.items[i + 2], "ALL-UNNAMED"))
+            VEC_PUSH(arena, &assembly->deployment->opened_packages, text_swapped(arena, slash + 1, '.', '/'));
+    }
+    strings_sort_unique(&assembly->deployment->opened_packages);
+}
+
+void assembly_check_hadoop(Assembly *assembly) {
+    Deployment *deployment = assembly->deployment;
+    if (assembly->resolver->options->hadoop_classpath) return;
+    if (slots_find_landmark(&deployment->loaders.items[0].slots, LANDMARK_HADOOP_COMMON)) return;
+    deployment->hadoop_unknown = true;
+    ADD_NOTICE(assembly->resolver, deployment,
+               "No Hadoop classpath was given, so calls into Hadoop are unchecked; add --hadoop-classpath \"$(hadoop "
+               "classpath)\".");
+}

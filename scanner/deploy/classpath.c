@@ -1,0 +1,229 @@
+#include "deploy/classpath.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "deploy/console.h"
+#include "deploy/layout.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <limits.h>
+#include <sys/stat.h>
+
+/* Before this release, META-INF/INDEX.LIST takes the place of a jar's Class-Path. */
+enum { RELEASE_WITHOUT_JAR_INDEX = 18 };
+
+static bool path_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+void search_path_add(SearchPath *path, const char *file, Slot like) {
+    like.jar = library_add(path->resolver->library, file);
+    VEC_PUSH(path->resolver->arena, &path->slots, like);
+}
+
+void search_path_add_slots(SearchPath *path, const Slots *slots) {
+    VEC_EACH (slot, slots) VEC_PUSH(path->resolver->arena, &path->slots, *slot);
+}
+
+static Strings list_jars(SearchPath *path, const char *folder, WalkDepth depth) {
+    Walk walk = {0};
+    if (path_is_directory(folder)) walk_folder(path->resolver->arena, folder, depth, &walk);
+    VEC_EACH (each, &walk.unreadable)
+        resolver_add_problem(path->resolver, path->deployment->name, true, each->path, each->message);
+    return walk.jars;
+}
+
+void search_path_add_folder(SearchPath *path, WalkDepth depth, Slot like) {
+    Strings jars = list_jars(path, like.folder, depth);
+    if (like.order != ORDER_DIRECTORY) strings_sort_unique(&jars);
+    VEC_EACH (jar, &jars)
+        if (text_ends(*jar, ".jar")) search_path_add(path, *jar, like);
+}
+
+void search_path_add_wildcard(SearchPath *path, const char *folder, const char *origin) {
+    Strings names;
+    Error error;
+    if (!path_is_directory(folder)) return;
+    if (!directory_list(path->resolver->arena, folder, &names, &error))
+        resolver_add_problem(path->resolver, path->deployment->name, true, folder, error.message);
+    Slot like = {.order = ORDER_DIRECTORY, .origin = origin, .folder = folder};
+    VEC_EACH (name, &names)
+        if ((text_ends(*name, ".jar") || text_ends(*name, ".JAR")) && !strchr(*name, ':'))
+            search_path_add(path, path_join(path->resolver->arena, folder, *name), like);
+}
+
+static void report_absent(SearchPath *path, const char *file, const char *origin) {
+    const char *message = arena_printf(path->resolver->arena, "%s lists %s, which does not exist", origin, file);
+    resolver_add_problem(path->resolver, path->deployment->name, true, file, message);
+}
+
+static void add_element(SearchPath *path, const char *element, const char *origin) {
+    Arena *arena = path->resolver->arena;
+    if (text_equal(path_name(element), "*") && !path_exists(element)) {
+        const char *folder = path_absolute(arena, path_parent(arena, element));
+        if (!path_is_directory(folder))
+            ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, but there is no such folder.", origin, element);
+        search_path_add_wildcard(path, folder, path_join(arena, folder, "*"));
+        return;
+    }
+    const char *file = path_absolute(arena, element);
+    if (path_exists(file))
+        search_path_add(path, file, (Slot){.origin = origin});
+    else if (strchr(element, '*'))
+        ADD_NOTICE(path->resolver, path->deployment,
+                   "%s lists %s, which the JVM does not expand: only DIR/* is a wildcard.", origin, element);
+    else if (name_has_extension(file, ".jar"))
+        report_absent(path, file, origin);
+    else
+        ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, which does not exist.", origin, element);
+}
+
+void search_path_add_classpath(SearchPath *path, const char *classpath, const char *origin) {
+    Strings elements = strings_split(path->resolver->arena, classpath, ":");
+    /* An empty element is the working directory, and an engine's is not ours. */
+    bool runs_here = text_equal(origin, ORIGIN_CLASSPATH) && *classpath;
+    VEC_EACH (element, &elements)
+        if (**element || runs_here) add_element(path, **element ? *element : ".", origin);
+}
+
+static char *percent_decoded(Arena *arena, const char *text) {
+    char *decoded = arena_string(arena, text), *to = decoded;
+    for (; *text; text++) {
+        bool escape = *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
+        *to++ = escape ? (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16) : *text;
+        if (escape) text += 2;
+    }
+    *to = '\0';
+    return decoded;
+}
+
+char *url_local_path(Arena *arena, const char *url) {
+    size_t scheme_length = strcspn(url, ":/");
+    if (url[scheme_length] != ':') return arena_string(arena, url);
+    if (!text_starts(url, "file:") && !text_starts(url, "local:")) return NULL;
+    const char *rest = url + scheme_length + 1;
+    if (text_starts(rest, "//")) rest += 2 + strcspn(rest + 2, "/");
+    return percent_decoded(arena, rest);
+}
+
+static void add_matches(SearchPath *path, const char *pattern, const char *origin) {
+    Arena *arena = path->resolver->arena;
+    glob_t matches;
+    if (path_exists(pattern)) {
+        search_path_add(path, path_absolute(arena, pattern), (Slot){.origin = origin});
+    } else if (glob(pattern, 0, NULL, &matches) == 0) {
+        for (size_t i = 0; i < matches.gl_pathc; i++)
+            if (name_has_extension(matches.gl_pathv[i], ".jar"))
+                search_path_add(path, path_absolute(arena, matches.gl_pathv[i]), (Slot){.origin = origin});
+        globfree(&matches);
+    } else {
+        report_absent(path, path_absolute(arena, pattern), origin);
+    }
+}
+
+void search_path_add_urls(SearchPath *path, const Strings *urls, const char *origin) {
+    VEC_EACH (url, urls) {
+        const char *pattern = url_local_path(path->resolver->arena, *url);
+        if (pattern)
+            add_matches(path, pattern, origin);
+        else
+            ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, which is not on this machine and was left out.",
+                       origin, *url);
+    }
+}
+
+/* What the manifest names and is there. The JVM passes over the rest, and jars are full of such stale names. */
+static Slots manifest_slots(Resolver *resolver, const Slot *slot) {
+    const Jar *jar = slot->jar;
+    Arena *arena = resolver->arena;
+    SearchPath named = {.resolver = resolver};
+    bool indexed = jar->facts.has_index_list && resolver->java_release < RELEASE_WITHOUT_JAR_INDEX;
+    char real[PATH_MAX];
+    if (!jar->facts.class_path.count || jar->kind != JAR_FILE || indexed ||
+        jar_is_dropped(jar, resolver->java_release) || !realpath(jar->path, real))
+        return named.slots;
+    Slot like = {
+        .origin = arena_printf(arena, "the Class-Path of %s", jar->name), .is_job = slot->is_job, .named_by = jar};
+    VEC_EACH (url, &jar->facts.class_path) {
+        const char *file = strchr(*url, ':') ? url_local_path(arena, *url) : percent_decoded(arena, *url);
+        if (!file) continue;
+        if (*file != '/') file = path_join(arena, path_parent(arena, real), file);
+        if (text_ends(file, "/") ? path_is_directory(file) : path_is_file(file))
+            search_path_add(&named, path_absolute(arena, file), like);
+    }
+    return named.slots;
+}
+
+void slots_describe(Resolver *resolver, const Slots *slots) {
+    Jars jars = {0};
+    LayoutReader reader = {.arena = resolver->arena};
+    VEC_EACH (slot, slots) {
+        Jar *jar = slot->jar;
+        Coordinates found;
+        if (jar->kind == JAR_FILE && !jar->coordinates.artifact && layout_read(&reader, jar->path, &found) &&
+            found.group)
+            jar->coordinates = found;
+        VEC_PUSH(resolver->arena, &jars, jar);
+    }
+    if (jars.count) library_describe(resolver->library, &jars);
+}
+
+static void push_reversed(Arena *arena, Slots *stack, const Slots *slots) {
+    for (size_t i = slots->count; i--;) VEC_PUSH(arena, stack, slots->items[i]);
+}
+
+Slots search_path_finish(SearchPath *path) {
+    Resolver *resolver = path->resolver;
+    slots_describe(resolver, &path->slots);
+    Map listed = {0}, seen = {0};
+    for (uint32_t i = 0; i < path->slots.count; i++) map_intern(&listed, path->slots.items[i].jar->file_id, i);
+    Slots pending = {0}, finished = {0};
+    push_reversed(resolver->arena, &pending, &path->slots);
+    while (pending.count) {
+        Slot slot = pending.items[--pending.count];
+        /* A manifest may pull forward a jar that is listed anyway; it stays what it was. */
+        uint32_t position = slot.named_by ? map_get(&listed, slot.jar->file_id) : NONE;
+        if (position != NONE) slot = path->slots.items[position];
+        if (resolver_leaves_out(resolver, slot.jar) || !map_add(&seen, slot.jar->file_id)) continue;
+        VEC_PUSH(resolver->arena, &finished, slot);
+        Slots named = manifest_slots(resolver, &slot);
+        slots_describe(resolver, &named);
+        push_reversed(resolver->arena, &pending, &named);
+    }
+    map_free(&listed);
+    map_free(&seen);
+    return finished;
+}
+
+const char *classpath_option(Resolver *resolver, const char *value, const char **file) {
+    if (*value != '@') return value;
+    const char *text = file_read_text(resolver->arena, value + 1, resolver->error);
+    if (!text) return NULL;
+    *file = path_absolute(resolver->arena, value + 1);
+    Strings lines = console_lines(resolver->arena, text);
+    return console_classpath(resolver->arena, &lines);
+}
+
+bool search_path_add_hadoop(SearchPath *path, const char *variable) {
+    const char *given = path->resolver->options->hadoop_classpath;
+    const char *classpath = variable ? environment_value(variable) : NULL;
+    if (given && !(classpath = classpath_option(path->resolver, given, &path->deployment->hadoop_classpath_file)))
+        return false;
+    if (!classpath) return true;
+    size_t before = path->slots.count;
+    search_path_add_classpath(path, classpath, ORIGIN_HADOOP);
+    Arena *arena = path->resolver->arena;
+    Setting setting = {variable ? variable : ORIGIN_HADOOP,
+                       text_count(arena, path->slots.count - before, "entry", "entries"),
+                       given ? "--hadoop-classpath" : "environment"};
+    VEC_PUSH(arena, &path->deployment->settings, setting);
+    return true;
+}
+
+Slot *slots_find_landmark(const Slots *slots, const char *landmark) {
+    VEC_EACH (slot, slots)
+        if (strings_contain(&slot->jar->facts.landmarks, landmark)) return slot;
+    return NULL;
+}

@@ -1,0 +1,46 @@
+/* Turns classpath text and folders into a loader's slots, as the JVM's launcher and URLClassPath do. */
+#ifndef JARCLASH_DEPLOY_CLASSPATH_H
+#define JARCLASH_DEPLOY_CLASSPATH_H
+
+#include "deploy/resolver.h"
+#include "deploy/walk.h"
+
+#define ORIGIN_ARGUMENTS "the arguments"
+#define ORIGIN_CLASSPATH "--classpath"
+#define ORIGIN_HADOOP "HADOOP_CLASSPATH"
+
+/* A search path being gathered for one of a deployment's loaders. */
+typedef struct {
+    Resolver *resolver;
+    Deployment *deployment; /* gets the notices, and owns the problems */
+    Slots slots;
+} SearchPath;
+
+/* `like` gives the slot's other fields. */
+void search_path_add(SearchPath *path, const char *file, Slot like);
+void search_path_add_slots(SearchPath *path, const Slots *slots);
+/* The jars of `like.folder`, if it exists; sorted unless `like.order` is ORDER_DIRECTORY. Takes only "*.jar", as shell
+ * scripts do. */
+void search_path_add_folder(SearchPath *path, WalkDepth depth, Slot like);
+/* The JVM's wildcard. */
+void search_path_add_wildcard(SearchPath *path, const char *folder, const char *origin);
+/* As `java -cp` takes it. */
+void search_path_add_classpath(SearchPath *path, const char *classpath, const char *origin);
+/* Paths or file: URLs, with globs, as engines' settings list them. */
+void search_path_add_urls(SearchPath *path, const Strings *urls, const char *origin);
+
+/* Describes the jars, applies --without, follows manifests' Class-Path, and drops a file's later places. */
+Slots search_path_finish(SearchPath *path);
+
+/* An option's value, or for "@FILE" the classpath in that file, whose path then goes to `file`. NULL on failure. */
+const char *classpath_option(Resolver *resolver, const char *value, const char **file);
+/* --hadoop-classpath, or failing that this variable unless it is NULL. Adds nothing if neither is set. */
+bool search_path_add_hadoop(SearchPath *path, const char *variable);
+/* The path that a URL or a plain path names, or NULL if it is not on this machine. */
+char *url_local_path(Arena *arena, const char *url);
+/* Reads the jars' facts in one batch. A jar that lies in a repository gets its coordinates from its place there. */
+void slots_describe(Resolver *resolver, const Slots *slots);
+/* The first slot whose jar holds this landmark class, or NULL. */
+Slot *slots_find_landmark(const Slots *slots, const char *landmark);
+
+#endif

@@ -1,0 +1,65 @@
+#include "deploy/console.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+
+#define CLASSPATH_HEADING "Dependencies classpath:"
+
+static void strip_colour(char *line) {
+    char *to = line;
+    for (const char *from = line; *from;) {
+        if (from[0] == '\x1b' && from[1] == '[') {
+            from += 2 + strspn(from + 2, "0123456789;");
+            if (*from) from++;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    while (to > line && isspace((unsigned char)to[-1])) to--;
+    *to = '\0';
+}
+
+/* "12:01:02 ", "[2024-05-01T12:01:02.345Z] " and the like, as CI servers put before each line. */
+static const char *after_time_stamp(const char *line) {
+    for (int part = 0; part < 2; part++) {
+        size_t length = strspn(line, "[]0123456789:.,-+/TZ");
+        bool starts_with_number = isdigit((unsigned char)line[*line == '[']);
+        if (!starts_with_number || length < strlen("00:00:00") || (line[length] && line[length] != ' ')) break;
+        line += length + (line[length] == ' ');
+    }
+    return line;
+}
+
+static const char *after_prefix(const char *line) {
+    const char *level = strstr(line, "[INFO]");
+    if (!level) return after_time_stamp(line);
+    level += strlen("[INFO]");
+    return level + (*level == ' ');
+}
+
+Strings console_lines(Arena *arena, const char *text) {
+    Strings lines = strings_split(arena, text, "\n");
+    VEC_EACH (line, &lines) {
+        strip_colour((char *)*line);
+        *line = after_prefix(*line);
+    }
+    return lines;
+}
+
+bool console_has_classpath_heading(const Strings *lines) {
+    return strings_contain(lines, CLASSPATH_HEADING);
+}
+
+const char *console_classpath(Arena *arena, const Strings *lines) {
+    bool has_heading = console_has_classpath_heading(lines), after_heading = false;
+    Strings parts = {0};
+    VEC_EACH (line, lines) {
+        char *part = text_trim(arena_string(arena, *line));
+        if (after_heading && *part == '/') return part;
+        after_heading |= text_equal(part, CLASSPATH_HEADING);
+        if (text_ends(part, ":")) part[strlen(part) - 1] = '\0';
+        if (*part && !has_heading) VEC_PUSH(arena, &parts, part);
+    }
+    return strings_join(arena, &parts, ":");
+}

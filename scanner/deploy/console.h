@@ -1,0 +1,13 @@
+/* What build tools print, as users save it: with colour codes, log prefixes and the rest of the build around it. */
+#ifndef JARCLASH_DEPLOY_CONSOLE_H
+#define JARCLASH_DEPLOY_CONSOLE_H
+
+#include "base/vec.h"
+
+/* Every line, without colour codes, time stamp, "[INFO] " and white space at its end. */
+Strings console_lines(Arena *arena, const char *text);
+/* The first classpath that dependency:build-classpath printed; without its heading, all the lines as one classpath. */
+const char *console_classpath(Arena *arena, const Strings *lines);
+bool console_has_classpath_heading(const Strings *lines);
+
+#endif

@@ -1,0 +1,285 @@
+/* Flink's loaders, as bin/config.sh, YarnClusterDescriptor, PackagedProgram and ComponentClassLoader build them. */
+#include "deploy/flink.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "deploy/install.h"
+#include "deploy/nested.h"
+#include "deploy/settings.h"
+
+#define LOGGING "org.slf4j;org.apache.log4j;org.apache.logging;org.apache.commons.logging;ch.qos.logback"
+#define INCLUDE_USER_JAR "yarn.classpath.include-user-jar"
+#define OLD_INCLUDE_USER_JAR "yarn.per-job-cluster.include-user-jar"
+
+typedef struct {
+    Slots lib, dist;
+    Slots job; /* the given jars, then usrlib/ */
+} FlinkJars;
+
+static const char *in_home(const Assembly *assembly, const char *name) {
+    return path_join(assembly->resolver->arena, assembly->deployment->home, name);
+}
+
+static void find_lib(Assembly *assembly, FlinkJars *jars) {
+    Resolver *resolver = assembly->resolver;
+    Deployment *deployment = assembly->deployment;
+    SearchPath found = assembly_search_path(assembly);
+    const char *origin = arena_printf(resolver->arena, "%s/", path_name(deployment->lib));
+    search_path_add_folder(&found, WALK_TREE,
+                           (Slot){.order = ORDER_LOCALE, .origin = origin, .folder = deployment->lib});
+    slots_describe(resolver, &found.slots);
+    install_identify_engine(resolver->arena, deployment, &found.slots);
+    VEC_EACH (slot, &found.slots) {
+        bool is_dist = slot->is_engine || text_starts(slot->jar->name, "flink-dist");
+        if (is_dist) *slot = (Slot){.jar = slot->jar, .origin = ORIGIN_FLINK_DIST, .folder = slot->folder};
+        Slots *group = is_dist ? &jars->dist : &jars->lib;
+        VEC_PUSH(resolver->arena, group, *slot);
+    }
+    if (jars->dist.count > 1 && engine_is_at_least(deployment, "1.19"))
+        ADD_NOTICE(resolver, deployment,
+                   "%s holds %zu flink-dist jars; Flink's scripts refuse to start with more than one.", origin,
+                   jars->dist.count);
+}
+
+static void find_job(Assembly *assembly, FlinkJars *jars) {
+    SearchPath found = assembly_search_path(assembly);
+    search_path_add_slots(&found, assembly->job);
+    if (!found.slots.count) {
+        Strings urls = setting_items(assembly->resolver->arena, assembly_setting(assembly, "pipeline.jars", NULL), ";");
+        search_path_add_urls(&found, &urls, "pipeline.jars");
+    }
+    if (!assembly->deployment->process) {
+        WalkDepth depth = text_equal(assembly->deployment->engine_version, "1.19.0") ? WALK_FOLDER : WALK_TREE;
+        search_path_add_folder(
+            &found, depth,
+            (Slot){.order = ORDER_DIRECTORY, .origin = "usrlib/", .folder = in_home(assembly, "usrlib")});
+    }
+    VEC_EACH (slot, &found.slots) slot->is_job = true;
+    jars->job = found.slots;
+}
+
+static bool configure(Assembly *assembly) {
+    Arena *arena = assembly->resolver->arena;
+    Deployment *deployment = assembly->deployment;
+    const char *folder = assembly_conf_folder(assembly, "FLINK_CONF_DIR");
+    const char *legacy = path_join(arena, folder, "flink-conf.yaml"),
+               *standard = path_join(arena, folder, "config.yaml");
+    bool dropped_legacy = deployment->engine_version && engine_is_at_least(deployment, "2");
+    bool reads_legacy = !engine_is_at_least(deployment, "1.19") || (!dropped_legacy && path_is_file(legacy));
+    deployment->settings_file = reads_legacy ? legacy : standard;
+    const char *other = reads_legacy ? standard : legacy;
+    if (path_is_file(other))
+        ADD_NOTICE(assembly->resolver, deployment, "This Flink reads %s, so %s has no effect.",
+                   path_name(deployment->settings_file), other);
+    if (!assembly_configure(assembly)) return false;
+    VEC_EACH (setting, &assembly->configured)
+        if (text_starts(setting->key, "env.java.opts") || text_starts(setting->key, "env.java.default-opts"))
+            assembly_open_packages(assembly, setting->value);
+    /* The flags come in the stock file, which a copy of lib/ lacks. */
+    if (!path_is_file(deployment->settings_file) && engine_is_at_least(deployment, "1.18"))
+        assembly_open_packages(assembly, "--add-exports=java.base/sun.net.util=ALL-UNNAMED "
+                                         "--add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED "
+                                         "--add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED "
+                                         "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
+    return true;
+}
+
+static void add_from_opt(Assembly *assembly, SearchPath *path, const char *prefix) {
+    SearchPath opt = assembly_search_path(assembly);
+    search_path_add_folder(&opt, WALK_FOLDER, (Slot){.origin = "opt/", .folder = in_home(assembly, "opt")});
+    VEC_EACH (slot, &opt.slots)
+        if (text_starts(slot->jar->name, prefix)) VEC_PUSH(assembly->resolver->arena, &path->slots, *slot);
+}
+
+static bool gather_standalone(Assembly *assembly, const FlinkJars *jars, SearchPath *path) {
+    bool client = text_equal(assembly->deployment->process, "sql-client");
+    bool gateway = text_equal(assembly->deployment->process, "sql-gateway");
+    bool client_before_hadoop = client && engine_is_at_least(assembly->deployment, "1.17");
+    search_path_add_slots(path, &jars->lib);
+    search_path_add_slots(path, &jars->dist);
+    if (gateway) add_from_opt(assembly, path, "flink-sql-gateway");
+    if (gateway || client) add_from_opt(assembly, path, "flink-python");
+    if (client_before_hadoop) {
+        add_from_opt(assembly, path, "flink-sql-gateway");
+        add_from_opt(assembly, path, "flink-sql-client");
+    }
+    if (!search_path_add_hadoop(path, ORIGIN_HADOOP)) return false;
+    if (client && !client_before_hadoop) add_from_opt(assembly, path, "flink-sql-client");
+    return true;
+}
+
+typedef struct {
+    const char *container_path;
+    Slot slot;
+} Shipped;
+
+static int compare_shipped(const void *a, const void *b) {
+    return strcmp(((const Shipped *)a)->container_path, ((const Shipped *)b)->container_path);
+}
+
+/* YARN sorts by the path within the container. Either list may be NULL. */
+static void add_shipped(Assembly *assembly, SearchPath *path, const Slots *first, const Slots *second,
+                        const char *origin) {
+    Arena *arena = assembly->resolver->arena;
+    VEC(Shipped) shipped = {0};
+    for (const Slots *slots = first; slots; slots = slots == first ? second : NULL) {
+        VEC_EACH (slot, slots) {
+            bool with_folder = slot->folder && path_is_within(slot->folder, assembly->deployment->home);
+            Shipped each = {with_folder ? slot->jar->path + (path_name(slot->folder) - slot->folder) : slot->jar->name,
+                            *slot};
+            each.slot.order = ORDER_SORTED;
+            each.slot.origin = origin;
+            VEC_PUSH(arena, &shipped, each);
+        }
+    }
+    VEC_SORT(&shipped, compare_shipped);
+    VEC_EACH (each, &shipped) VEC_PUSH(arena, &path->slots, each->slot);
+}
+
+static bool gather_yarn(Assembly *assembly, const FlinkJars *jars, const char *key, bool session, SearchPath *path) {
+    const char *place =
+        session ? "DISABLED"
+                : assembly_choice(assembly, key, (const char *[]){"ORDER", "FIRST", "LAST", "DISABLED", NULL});
+    if (!place) return false;
+    const char *job_origin = "the job's jars in the YARN container";
+    if (text_equal(place, "FIRST")) add_shipped(assembly, path, &jars->job, NULL, job_origin);
+    add_shipped(assembly, path, &jars->lib, text_equal(place, "ORDER") ? &jars->job : NULL, "the YARN container");
+    search_path_add_slots(path, &jars->dist);
+    if (text_equal(place, "LAST")) add_shipped(assembly, path, &jars->job, NULL, job_origin);
+    return search_path_add_hadoop(path, ORIGIN_HADOOP);
+}
+
+static bool add_system_loader(Assembly *assembly, const FlinkJars *jars) {
+    const Settings *configured = &assembly->configured;
+    const char *target = assembly_setting(assembly, "execution.target", NULL);
+    bool has_new_key = settings_find(configured, INCLUDE_USER_JAR),
+         has_old_key = settings_find(configured, OLD_INCLUDE_USER_JAR);
+    bool yarn = !assembly->deployment->process && (target ? text_starts(target, "yarn") : has_new_key || has_old_key);
+    const char *key = has_old_key && !has_new_key ? OLD_INCLUDE_USER_JAR : INCLUDE_USER_JAR;
+    SearchPath path = assembly_search_path(assembly);
+    if (!(yarn ? gather_yarn(assembly, jars, key, text_equal(target, "yarn-session"), &path)
+               : gather_standalone(assembly, jars, &path)))
+        return false;
+    assembly_add_loader(assembly, (Loader){.kind = LOADER_SYSTEM}, &path);
+    assembly_check_hadoop(assembly);
+    return true;
+}
+
+static void add_patterns(Assembly *assembly, Loader *loader, const char *key, const char *defaults) {
+    Arena *arena = assembly->resolver->arena;
+    const char *patterns = assembly_setting(assembly, arena_printf(arena, "%s.default", key), NULL);
+    if (!patterns) patterns = assembly_setting(assembly, key, NULL);
+    assembly_add_rules(assembly, loader, patterns ? patterns : defaults, DELEGATE_PARENT_FIRST);
+    patterns = assembly_setting(assembly, arena_printf(arena, "%s" FLINK_ADDITIONAL, key), NULL);
+    assembly_add_rules(assembly, loader, patterns, DELEGATE_PARENT_FIRST);
+}
+
+static bool add_user_loader(Assembly *assembly, const FlinkJars *jars) {
+    Arena *arena = assembly->resolver->arena;
+    const char *order =
+        assembly_choice(assembly, FLINK_RESOLVE_ORDER, (const char *[]){"child-first", "parent-first", NULL});
+    if (!order) return false;
+    Loader loader = {.name = "user", .kind = LOADER_USER};
+    loader.delegation = text_equal(order, "child-first") ? DELEGATE_CHILD_FIRST : DELEGATE_PARENT_FIRST;
+    const char *defaults = "java.;scala.;org.apache.flink.;com.esotericsoftware.kryo;org.apache.hadoop.;"
+                           "javax.annotation.;org.xml;javax.xml;org.apache.xerces;org.w3c;" LOGGING;
+    if (engine_is_at_least(assembly->deployment, "1.14")) defaults = arena_printf(arena, "%s;org.rocksdb.", defaults);
+    add_patterns(assembly, &loader, FLINK_PATTERNS, defaults);
+    SearchPath path = assembly_search_path(assembly);
+    search_path_add_unpacked(&path, &jars->job, assembly->deployment->process ? 0 : NESTED_JOB_LIB);
+    Strings urls = setting_items(arena, assembly_setting(assembly, "pipeline.classpaths", NULL), ";");
+    search_path_add_urls(&path, &urls, "pipeline.classpaths");
+    assembly_add_loader(assembly, loader, &path);
+    return true;
+}
+
+static void add_plugins(Assembly *assembly) {
+    Resolver *resolver = assembly->resolver;
+    Strings folders = walk_subfolders(resolver->arena, in_home(assembly, "plugins"));
+    SearchPath all = assembly_search_path(assembly);
+    SearchPath *paths = ARENA_NEW(resolver->arena, SearchPath, folders.count + 1);
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *origin = arena_printf(resolver->arena, "plugins/%s/", path_name(folders.items[i]));
+        paths[i] = assembly_search_path(assembly);
+        search_path_add_folder(&paths[i], WALK_FOLDER,
+                               (Slot){.order = ORDER_SORTED, .origin = origin, .folder = folders.items[i]});
+        search_path_add_slots(&all, &paths[i].slots);
+        if (!paths[i].slots.count)
+            ADD_NOTICE(resolver, assembly->deployment, "%s holds no jar, which stops Flink from starting.", origin);
+    }
+    slots_describe(resolver, &all.slots);
+    for (size_t i = 0; i < folders.count; i++) {
+        Loader loader = {.kind = LOADER_PLUGIN, .delegation = DELEGATE_ISOLATED};
+        loader.name = arena_printf(resolver->arena, "plugins/%s", path_name(folders.items[i]));
+        add_patterns(assembly, &loader, FLINK_PLUGIN_PATTERNS, "java.;org.apache.flink.;javax.annotation.;" LOGGING);
+        if (!engine_is_at_least(assembly->deployment, "1.14"))
+            assembly_add_rules(assembly, &loader, "scala.", DELEGATE_PARENT_FIRST);
+        assembly_add_loader(assembly, loader, &paths[i]);
+    }
+    Walk loose = {0};
+    walk_folder(resolver->arena, in_home(assembly, "plugins"), WALK_FOLDER, &loose);
+    strings_sort_unique(&loose.jars);
+    VEC_EACH (jar, &loose.jars)
+        ADD_NOTICE(resolver, assembly->deployment, "Flink ignores plugins/%s: a plugin needs a folder of its own.",
+                   path_name(*jar));
+}
+
+/* A component is a jar within the first of the system's jars that holds it. */
+static SearchPath find_component(Assembly *assembly, const char *entry) {
+    SearchPath path = assembly_search_path(assembly);
+    VEC_EACH (slot, &assembly->deployment->loaders.items[0].slots) {
+        if (!strings_contain(&slot->jar->facts.nested_jars, entry)) continue;
+        Slot nested = {.jar = library_add_nested(assembly->resolver->library, slot->jar, entry),
+                       .origin = slot->jar->name};
+        VEC_PUSH(assembly->resolver->arena, &path.slots, nested);
+        break;
+    }
+    return path;
+}
+
+static Loader component_loader(Assembly *assembly, const char *name) {
+    Loader loader = {.name = name, .kind = LOADER_COMPONENT, .delegation = DELEGATE_ISOLATED};
+    assembly_add_rules(assembly, &loader, "org.apache.flink", DELEGATE_CHILD_FIRST);
+    assembly_add_rules(assembly, &loader, LOGGING, DELEGATE_PARENT_FIRST);
+    return loader;
+}
+
+static void add_components(Assembly *assembly) {
+    static const struct {
+        const char *since, *prefixes;
+    } shared_with_planner[] = {
+        {"1.15", "org.codehaus.janino;org.codehaus.commons;org.apache.commons.lang3"},
+        {"1.15.2", "org.apache.commons.math3"},
+        {"1.17", "org.apache.hadoop"},
+        {"2.1", "org.apache.commons.text"},
+    };
+    SearchPath planner = find_component(assembly, "flink-table-planner.jar");
+    SearchPath rpc = find_component(assembly, "flink-rpc-akka.jar");
+    SearchPath both = assembly_search_path(assembly);
+    search_path_add_slots(&both, &planner.slots);
+    search_path_add_slots(&both, &rpc.slots);
+    slots_describe(assembly->resolver, &both.slots);
+    Loader loader = component_loader(assembly, "planner");
+    for (size_t i = 0; i < COUNT_OF(shared_with_planner); i++)
+        if (engine_is_at_least(assembly->deployment, shared_with_planner[i].since))
+            assembly_add_rules(assembly, &loader, shared_with_planner[i].prefixes, DELEGATE_PARENT_FIRST);
+    assembly_add_loader(assembly, loader, &planner);
+    assembly_add_loader(assembly, component_loader(assembly, "rpc"), &rpc);
+}
+
+bool flink_assemble(Assembly *assembly) {
+    Resolver *resolver = assembly->resolver;
+    if (resolver_process_is(resolver, "sql-client") || resolver_process_is(resolver, "sql-gateway"))
+        assembly->deployment->process = resolver->options->process;
+    /* These two start alike. */
+    resolver_process_is(resolver, "jobmanager");
+    resolver_process_is(resolver, "taskmanager");
+    FlinkJars jars = {0};
+    find_lib(assembly, &jars);
+    if (!configure(assembly)) return false;
+    find_job(assembly, &jars);
+    if (!add_system_loader(assembly, &jars) || !add_user_loader(assembly, &jars)) return false;
+    add_plugins(assembly);
+    add_components(assembly);
+    return true;
+}

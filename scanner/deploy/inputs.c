@@ -1,0 +1,224 @@
+#include "deploy/inputs.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "deploy/install.h"
+#include "deploy/layout.h"
+#include "deploy/nested.h"
+#include "deploy/repository.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The user's paths, told apart. */
+typedef struct {
+    VEC(Install) installs;
+    Strings build_outputs; /* saved dependency trees and classpaths */
+    Deployment plain;      /* the classpath that the rest forms where there is nothing for it to be the job of */
+    SearchPath exact;      /* from --classpath */
+    SearchPath loose;
+} Sorted;
+
+static bool read_overrides(Resolver *resolver) {
+    VEC_EACH (each, &resolver->options->conf) {
+        char *key = arena_string(resolver->arena, *each), *equals = strchr(key, '=');
+        if (!equals || equals == key) return FAIL(resolver->error, "--conf %s: expected KEY=VALUE", *each);
+        *equals = '\0';
+        VEC_PUSH(resolver->arena, &resolver->overrides, (Setting){text_trim(key), text_trim(equals + 1), "--conf"});
+    }
+    return true;
+}
+
+static void add_install(Resolver *resolver, Sorted *sorted, Install install) {
+    VEC_EACH (known, &sorted->installs)
+        if (text_equal(known->lib, install.lib)) return;
+    VEC_PUSH(resolver->arena, &sorted->installs, install);
+}
+
+static bool is_in_install(const Sorted *sorted, const char *root, const char *path) {
+    VEC_EACH (install, &sorted->installs)
+        if (path_is_within(install->home, root) && path_is_within(path, install->home)) return true;
+    return false;
+}
+
+static void take_plain_folder(Resolver *resolver, Sorted *sorted, const char *folder, Walk *walk) {
+    static const char *const class_folders[] = {"WEB-INF/classes", "BOOT-INF/classes"};
+    Arena *arena = resolver->arena;
+    LayoutReader reader = {.arena = arena};
+    VEC_EACH (jar, &walk->jars) {
+        Install install;
+        Coordinates ignored;
+        if (install_around(arena, *jar, &install) && !layout_read(&reader, *jar, &ignored))
+            add_install(resolver, sorted, install);
+    }
+    size_t before = sorted->loose.slots.count;
+    for (size_t i = 0; i < COUNT_OF(class_folders); i++) {
+        const char *classes = path_join(arena, folder, class_folders[i]);
+        if (path_is_directory(classes)) search_path_add(&sorted->loose, classes, (Slot){.origin = ORIGIN_ARGUMENTS});
+    }
+    strings_sort_unique(&walk->wars);
+    const Strings *archives = walk->jars.count ? &walk->jars : &walk->wars;
+    Slot like = {.order = ORDER_SORTED, .origin = path_join(arena, folder, ""), .folder = folder};
+    VEC_EACH (archive, archives)
+        if (!is_in_install(sorted, folder, *archive)) search_path_add(&sorted->loose, *archive, like);
+    if (walk->has_classes && !archives->count && sorted->loose.slots.count == before)
+        search_path_add(&sorted->loose, folder, (Slot){.origin = ORIGIN_ARGUMENTS});
+    VEC_EACH (each, &walk->unreadable)
+        resolver_add_problem(resolver, sorted->plain.name, true, each->path, each->message);
+}
+
+/* An install's lib/ may be a link, and its home is still the folder that the link is in. */
+static const char *absolute_folder(Arena *arena, const char *path) {
+    char *trimmed = arena_string(arena, path);
+    for (size_t length = strlen(trimmed); length > 1 && trimmed[length - 1] == '/';) trimmed[--length] = '\0';
+    const char *name = path_name(trimmed);
+    if (!text_equal(name, "lib") && !text_equal(name, "jars")) return path_absolute(arena, trimmed);
+    return path_join(arena, path_absolute(arena, path_parent(arena, trimmed)), name);
+}
+
+static bool take_folder(Resolver *resolver, Sorted *sorted, const char *path) {
+    const char *folder = absolute_folder(resolver->arena, path);
+    if (access(folder, R_OK | X_OK) != 0) return FAIL(resolver->error, "%s: %s", path, strerror(errno));
+    Install install;
+    Walk walk;
+    if (install_recognise(resolver, folder, &install))
+        add_install(resolver, sorted, install);
+    else if (!repository_take(resolver, folder, &walk))
+        take_plain_folder(resolver, sorted, folder, &walk);
+    return true;
+}
+
+/* An archive starts with its signature, or with a launch script. */
+static bool is_archive(const char *path) {
+    if (name_has_extension(path, ".jar") || name_has_extension(path, ".war") || name_has_extension(path, ".zip"))
+        return true;
+    char start[3] = "";
+    FILE *file = path_is_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    bool has_start = fread(start, 1, 2, file) == 2;
+    fclose(file);
+    return has_start && (text_equal(start, "PK") || text_equal(start, "#!"));
+}
+
+static bool take_classpath(Resolver *resolver, Sorted *sorted, const char *value) {
+    const char *file = NULL, *classpath = classpath_option(resolver, value, &file);
+    if (!classpath) return false;
+    sorted->plain.classpath_file = sorted->exact.slots.count ? NULL : file;
+    search_path_add_classpath(&sorted->exact, classpath, ORIGIN_CLASSPATH);
+    return true;
+}
+
+static bool take_path(Resolver *resolver, Sorted *sorted, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        if (*path == '@') return take_classpath(resolver, sorted, path);
+        return FAIL(resolver->error, "%s: %s", path, strerror(errno));
+    }
+    if (S_ISDIR(status.st_mode)) return take_folder(resolver, sorted, path);
+    if (is_archive(path))
+        search_path_add(&sorted->loose, path_absolute(resolver->arena, path), (Slot){.origin = ORIGIN_ARGUMENTS});
+    else
+        VEC_PUSH(resolver->arena, &sorted->build_outputs, path);
+    return true;
+}
+
+static bool add_plain_classpath(Resolver *resolver, Sorted *sorted) {
+    Assembly assembly = {.resolver = resolver, .deployment = &sorted->plain};
+    SearchPath path = assembly_search_path(&assembly);
+    search_path_add_slots(&path, &sorted->exact.slots);
+    search_path_add_unpacked(&path, &sorted->loose.slots, NESTED_JOB_LIB | NESTED_APPLICATION);
+    if (!path.slots.count) return true;
+    if (!search_path_add_hadoop(&path, NULL)) return false;
+    assembly_add_loader(&assembly, (Loader){.kind = LOADER_SYSTEM}, &path);
+    if (!sorted->exact.slots.count && install_find_flink_dist(&sorted->plain.loaders.items[0].slots))
+        assembly_check_hadoop(&assembly);
+    VEC_PUSH(resolver->arena, &resolver->inputs->deployments, sorted->plain);
+    return true;
+}
+
+static bool add_installed(Resolver *resolver, const Sorted *sorted, const Install *install, const Slots *job) {
+    static bool (*const assemble[])(Assembly *) = {[ENGINE_FLINK] = flink_assemble,
+                                                   [ENGINE_SPARK] = spark_assemble,
+                                                   [ENGINE_HADOOP] = hadoop_assemble,
+                                                   [ENGINE_HIVE] = hive_assemble};
+    Deployment deployment = {
+        .name = install->home, .home = install->home, .lib = install->lib, .engine = install->engine};
+    VEC_EACH (other, &sorted->installs)
+        if (other != install && text_equal(other->home, install->home)) deployment.name = install->lib;
+    deployment.classpath_file = sorted->plain.classpath_file;
+    VEC_EACH (notice, &sorted->plain.notices) VEC_PUSH(resolver->arena, &deployment.notices, *notice);
+    Assembly assembly = {.resolver = resolver, .deployment = &deployment, .job = job};
+    if (!assemble[install->engine](&assembly)) return false;
+    VEC_PUSH(resolver->arena, &resolver->inputs->deployments, deployment);
+    return true;
+}
+
+static bool add_deployments(Resolver *resolver, Sorted *sorted) {
+    Inputs *inputs = resolver->inputs;
+    if (!sorted->installs.count && !sorted->build_outputs.count && !resolver->options->maven_project)
+        return add_plain_classpath(resolver, sorted);
+    SearchPath job = sorted->exact;
+    search_path_add_slots(&job, &sorted->loose.slots);
+    VEC_EACH (slot, &job.slots) slot->is_job = true;
+    VEC_EACH (install, &sorted->installs)
+        if (!add_installed(resolver, sorted, install, &job.slots)) return false;
+    VEC_EACH (problem, &inputs->problems)
+        if (problem->owner == sorted->plain.name && inputs->deployments.count)
+            problem->owner = inputs->deployments.items[0].name;
+    return true;
+}
+
+static bool check_found(Resolver *resolver) {
+    const ScanOptions *options = resolver->options;
+    const Inputs *inputs = resolver->inputs;
+    size_t jars = resolver->without_found.count;
+    VEC_EACH (deployment, &inputs->deployments) jars += deployment->loaders.items[0].slots.count;
+    VEC_EACH (repository, &inputs->repositories) jars += repository->jars.count;
+    if (!jars && inputs->problems.count)
+        return FAIL(resolver->error, "no jars found: %s", inputs->problems.items[0].message);
+    if (!jars) {
+        const Strings *given = options->paths.count ? &options->paths : &options->classpaths;
+        return FAIL(resolver->error, "no jars found in %s",
+                    given->count ? strings_join(resolver->arena, given, ", ") : "the project");
+    }
+    VEC_EACH (wanted, &options->without)
+        if (!strings_contain(&resolver->without_found, *wanted))
+            return FAIL(resolver->error, "--without %s: no scanned jar has that path, file name or artifactId",
+                        *wanted);
+    if (options->process && !resolver->process_was_known)
+        return FAIL(
+            resolver->error,
+            "--process %s: nothing scanned has such a process. Flink has jobmanager, taskmanager, sql-client and "
+            "sql-gateway; Spark has driver and executor; a project has test",
+            options->process);
+    return true;
+}
+
+static int compare_problems(const void *a, const void *b) {
+    const InputProblem *left = a, *right = b;
+    int order = strcmp(left->owner, right->owner);
+    return order ? order : strcmp(left->message, right->message);
+}
+
+bool inputs_resolve(Arena *arena, Library *library, const ScanOptions *options, unsigned java_release, Inputs *inputs,
+                    Error *error) {
+    *inputs = (Inputs){0};
+    Resolver resolver = {.arena = arena,
+                         .library = library,
+                         .options = options,
+                         .java_release = java_release,
+                         .inputs = inputs,
+                         .error = error};
+    Sorted sorted = {.plain.name = "classpath"};
+    sorted.exact = sorted.loose = (SearchPath){.resolver = &resolver, .deployment = &sorted.plain};
+    if (!read_overrides(&resolver)) return false;
+    VEC_EACH (classpath, &options->classpaths)
+        if (!take_classpath(&resolver, &sorted, *classpath)) return false;
+    VEC_EACH (path, &options->paths)
+        if (!take_path(&resolver, &sorted, *path)) return false;
+    if (!add_deployments(&resolver, &sorted)) return false;
+    VEC_SORT(&inputs->problems, compare_problems);
+    return check_found(&resolver);
+}

@@ -1,0 +1,32 @@
+/* What every part of inputs_resolve works with. */
+#ifndef JARCLASH_DEPLOY_RESOLVER_H
+#define JARCLASH_DEPLOY_RESOLVER_H
+
+#include "input/library.h"
+#include "model/deployment.h"
+
+typedef struct {
+    Arena *arena;
+    Library *library;
+    const ScanOptions *options;
+    unsigned java_release;
+    Inputs *inputs;
+    Error *error;
+    Settings overrides;     /* from --conf */
+    Strings without_found;  /* the values of --without that have matched a jar */
+    bool process_was_known; /* some deployment has the JVM that --process names */
+} Resolver;
+
+void resolver_add_problem(Resolver *resolver, const char *owner, bool on_classpath, const char *path,
+                          const char *message);
+/* Whether --without names the jar. */
+bool resolver_leaves_out(Resolver *resolver, const Jar *jar);
+/* Whether --process is this one. */
+bool resolver_process_is(Resolver *resolver, const char *process);
+/* NULL if the variable is unset or empty. */
+const char *environment_value(const char *name);
+
+#define ADD_NOTICE(resolver, deployment, ...)                                                                          \
+    VEC_PUSH((resolver)->arena, &(deployment)->notices, arena_printf((resolver)->arena, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,89 @@
+#include "deploy/settings_yaml.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <yaml.h>
+
+/* Far above any real file. Aliases let a short one nest without end, or unfold to any size. */
+enum { MAX_DEPTH = 32, MAX_KEYS = 100000, MAX_BYTES = 1 << 20 };
+
+typedef struct {
+    Arena *arena;
+    const char *label;
+    yaml_document_t document;
+    SettingLines *lines;
+    size_t keys;
+    Error *error;
+} Flattener;
+
+static const char *scalar(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
+}
+
+static void add_value(Flattener *flattener, const char *key, const yaml_node_t *key_node, const yaml_node_t *node) {
+    Arena *arena = flattener->arena;
+    Strings items = {0};
+    yaml_mark_t end = node->end_mark;
+    if (node->type == YAML_SEQUENCE_NODE) {
+        for (const yaml_node_item_t *at = node->data.sequence.items.start; at < node->data.sequence.items.top; at++) {
+            const yaml_node_t *item = yaml_document_get_node(&flattener->document, *at);
+            if (scalar(item)) VEC_PUSH(arena, &items, scalar(item));
+            if (node->data.sequence.style == YAML_BLOCK_SEQUENCE_STYLE) end = item->end_mark;
+        }
+    } else if (node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
+               (!text_equal(scalar(node), "null") && !text_equal(scalar(node), "~"))) {
+        VEC_PUSH(arena, &items, scalar(node));
+    }
+    size_t line = key_node->start_mark.line + 1;
+    Setting setting = {key, strings_join(arena, &items, ";"), arena_printf(arena, "%s:%zu", flattener->label, line)};
+    VEC_PUSH(arena, flattener->lines, (SettingLine){setting, line, end.line + 1, key_node->end_mark.index, end.index});
+}
+
+static bool flatten(Flattener *flattener, const yaml_node_t *mapping, const char *prefix, unsigned depth) {
+    Map seen = {0};
+    bool sound = true;
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         sound && pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = yaml_document_get_node(&flattener->document, pair->key);
+        const yaml_node_t *value = yaml_document_get_node(&flattener->document, pair->value);
+        const char *name = arena_printf(flattener->arena, "%s%s", prefix, scalar(key) ? scalar(key) : "");
+        size_t line = key->start_mark.line + 1;
+        if (!map_add(&seen, hash_text(name)))
+            sound =
+                FAIL(flattener->error, "%s:%zu: %s is set twice, which Flink refuses", flattener->label, line, name);
+        else if (depth > MAX_DEPTH || ++flattener->keys > MAX_KEYS)
+            sound = FAIL(flattener->error, "%s:%zu: more than %d levels or %d keys", flattener->label, line, MAX_DEPTH,
+                         MAX_KEYS);
+        else if (value->type == YAML_MAPPING_NODE)
+            sound = flatten(flattener, value, arena_printf(flattener->arena, "%s.", name), depth + 1);
+        else
+            add_value(flattener, name, key, value);
+    }
+    map_free(&seen);
+    return sound;
+}
+
+bool settings_parse_yaml(Arena *arena, const char *label, const char *text, SettingLines *lines, Error *error) {
+    if (strlen(text) > MAX_BYTES) return FAIL(error, "%s: larger than the limit of 1 MiB", label);
+    Flattener flattener = {.arena = arena, .label = label, .lines = lines, .error = error};
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) memory_exhausted();
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    bool sound = yaml_parser_load(&parser, &flattener.document);
+    if (sound) {
+        const yaml_node_t *root = yaml_document_get_root_node(&flattener.document);
+        if (root && root->type == YAML_MAPPING_NODE)
+            sound = flatten(&flattener, root, "", 0);
+        else if (root && !text_equal(scalar(root), ""))
+            sound = FAIL(error, "%s:%zu: expected lines like \"key: value\"", label, root->start_mark.line + 1);
+        yaml_document_delete(&flattener.document);
+    } else {
+        size_t line = parser.problem_mark.line + 1;
+        if (parser.error == YAML_READER_ERROR)
+            for (size_t i = 0; i < parser.problem_offset && text[i]; i++) line += text[i] == '\n';
+        error_set(error, "%s:%zu: %s", label, line, parser.problem ? parser.problem : "not YAML");
+    }
+    yaml_parser_delete(&parser);
+    return sound;
+}

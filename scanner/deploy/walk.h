@@ -1,0 +1,36 @@
+/* Finds jars in folders, asking the file system as little as it can: a repository holds tens of thousands. */
+#ifndef JARCLASH_DEPLOY_WALK_H
+#define JARCLASH_DEPLOY_WALK_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* Where a plan puts what it removes. No walk enters it. */
+#define ASIDE_FOLDER "jarclash-aside"
+
+typedef struct {
+    const char *path, *message;
+} UnreadableFolder;
+
+/* Starts as {0}; each walk adds to it. Paths are in directory order. */
+typedef struct {
+    Strings jars; /* everything but folders named *.jar, in any case */
+    Strings wars;
+    bool has_classes;
+    VEC(UnreadableFolder) unreadable;
+} Walk;
+
+typedef enum {
+    WALK_FOLDER, /* no subfolder */
+    WALK_TREE,   /* every subfolder, but no link to one */
+    WALK_LINKS,  /* links too, each target once, and none that leads above the root */
+} WalkDepth;
+
+void walk_folder(Arena *arena, const char *root, WalkDepth depth, Walk *walk);
+/* The paths of the folder's subfolders, sorted. Empty if it cannot be read. */
+Strings walk_subfolders(Arena *arena, const char *folder);
+bool name_has_extension(const char *name, const char *extension);
+/* Whether the path is the folder or lies below it. */
+bool path_is_within(const char *path, const char *folder);
+
+#endif

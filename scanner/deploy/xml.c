@@ -1,0 +1,81 @@
+#include "deploy/xml.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <expat.h>
+
+typedef struct {
+    Arena *arena;
+    XML_Parser parser;
+    XmlElement *root, *open;
+    Buffer text;
+} XmlReader;
+
+static void on_start(void *context, const XML_Char *name, const XML_Char **attributes) {
+    (void)attributes;
+    XmlReader *reader = context;
+    XmlElement *element = ARENA_NEW(reader->arena, XmlElement, 1);
+    element->name = arena_string(reader->arena, name);
+    element->start = (size_t)XML_GetCurrentByteIndex(reader->parser);
+    element->inner_start = element->start + (size_t)XML_GetCurrentByteCount(reader->parser);
+    element->parent = reader->open;
+    if (reader->open)
+        VEC_PUSH(reader->arena, &reader->open->children, element);
+    else
+        reader->root = element;
+    reader->open = element;
+    reader->text.count = 0;
+}
+
+static void on_end(void *context, const XML_Char *name) {
+    (void)name;
+    XmlReader *reader = context;
+    XmlElement *element = reader->open;
+    size_t tag_bytes = (size_t)XML_GetCurrentByteCount(reader->parser);
+    element->inner_end = tag_bytes ? (size_t)XML_GetCurrentByteIndex(reader->parser) : element->inner_start;
+    element->end = element->inner_end + tag_bytes;
+    element->text = element->children.count ? "" : arena_string(reader->arena, text_trim(buffer_text(&reader->text)));
+    reader->open = element->parent;
+}
+
+static void on_text(void *context, const XML_Char *text, int length) {
+    buffer_add(&((XmlReader *)context)->text, text, (size_t)length);
+}
+
+XmlElement *xml_parse(Arena *arena, const char *path, const char *bytes, size_t size, Error *error) {
+    XmlReader reader = {.arena = arena, .parser = XML_ParserCreate(NULL)};
+    if (!reader.parser) memory_exhausted();
+    XML_SetUserData(reader.parser, &reader);
+    XML_SetElementHandler(reader.parser, on_start, on_end);
+    XML_SetCharacterDataHandler(reader.parser, on_text);
+    if (XML_Parse(reader.parser, bytes, (int)size, XML_TRUE) != XML_STATUS_OK) {
+        error_set(error, "%s:%lu: %s", path, (unsigned long)XML_GetCurrentLineNumber(reader.parser),
+                  XML_ErrorString(XML_GetErrorCode(reader.parser)));
+        reader.root = NULL;
+    }
+    XML_ParserFree(reader.parser);
+    buffer_free(&reader.text);
+    return reader.root;
+}
+
+XmlElement *xml_read(Arena *arena, const char *path, Error *error) {
+    Buffer bytes = {0};
+    XmlElement *root = NULL;
+    if (file_read(path, TEXT_FILE_MAX_BYTES, &bytes, error))
+        root = xml_parse(arena, path, bytes.items, bytes.count, error);
+    buffer_free(&bytes);
+    return root;
+}
+
+XmlElement *xml_child(const XmlElement *element, const char *name) {
+    if (!element) return NULL;
+    VEC_EACH (child, &element->children)
+        if (text_equal((*child)->name, name)) return *child;
+    return NULL;
+}
+
+const char *xml_child_text(const XmlElement *element, const char *name) {
+    const XmlElement *child = xml_child(element, name);
+    return child && *child->text ? child->text : NULL;
+}
