@@ -1,0 +1,150 @@
+#include "link/catalog.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "base/workers.h"
+
+void catalog_init(Catalog *catalog, Jdk *jdk, unsigned threads) {
+    *catalog = (Catalog){.jdk = jdk, .java_release = jdk ? jdk->release : 0, .threads = threads};
+}
+
+void catalog_free(Catalog *catalog) {
+    VEC_EACH (each, &catalog->units) {
+        if (!(*each)->jar) code_free((*each)->code);
+        free((*each)->names);
+        free((*each)->masks);
+        free(*each);
+    }
+    VEC_FREE(&catalog->units);
+    VEC_FREE(&catalog->names);
+    VEC_FREE(&catalog->packages);
+    map_free(&catalog->name_ids);
+    map_free(&catalog->package_ids);
+    map_free(&catalog->unit_of_jar);
+    code_builder_free(catalog->builder);
+}
+
+static uint32_t intern_package(Catalog *catalog, const char *name) {
+    const char *slash = strrchr(name, '/');
+    uint32_t length = slash ? (uint32_t)(slash - name) : 0;
+    uint32_t id = map_intern(&catalog->package_ids, hash_bytes(name, length), (uint32_t)catalog->packages.count);
+    if (id == catalog->packages.count) {
+        const JdkPackage *jdk = catalog->jdk ? jdk_package(catalog->jdk, name, length) : NULL;
+        VEC_PUSH(NULL, &catalog->packages, (Package){name, length, jdk, text_starts(name, "java/")});
+    }
+    return id;
+}
+
+static Unit *add_unit(Catalog *catalog, Jar *jar, const JarCode *code) {
+    enum { LOOK_AHEAD = 8 };
+    uint32_t count = code->counts[SECTION_TYPES];
+    Unit *unit = memory_alloc(sizeof *unit);
+    *unit = (Unit){jar, code, memory_alloc(count * sizeof *unit->names), NULL};
+    Map *ids = &catalog->name_ids;
+    map_reserve(ids, (size_t)ids->count + count);
+    for (uint32_t type = 0; type < count; type++) {
+        if (type + LOOK_AHEAD < count)
+            __builtin_prefetch(&ids->slots[map_home(ids, code->types[type + LOOK_AHEAD].hash)]);
+        unit->names[type] =
+            type < TYPE_OBJECT ? NONE : map_intern(ids, code->types[type].hash, (uint32_t)catalog->names.count);
+        if (unit->names[type] != catalog->names.count) continue;
+        const char *text = code_type_name(code, type);
+        VEC_PUSH(NULL, &catalog->names, (Name){.text = text, .package = intern_package(catalog, text)});
+    }
+    VEC_PUSH(NULL, &catalog->units, unit);
+    return unit;
+}
+
+/* Where some JDK has classes. With no JDK to ask, a class there that no jar holds is unknown rather than missing. */
+static bool may_be_jdk_class(const char *name) {
+    static const char *const prefixes[] = {"java/",    "javax/",    "jdk/",     "sun/",     "com/sun/", "com/oracle/",
+                                           "org/w3c/", "org/ietf/", "org/xml/", "org/omg/", "org/jcp/", "netscape/"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts(name, prefixes[i])) return true;
+    return false;
+}
+
+/* Adds the class to the batch in the builder if it is the JDK's and has not been asked for; says whether it did. */
+static bool ask_jdk(Catalog *catalog, uint32_t id, Buffer *bytes) {
+    Name *name = &catalog->names.items[id];
+    if (name->jdk_asked) return false;
+    name->jdk_asked = true;
+    if (catalog->jdk ? !catalog->packages.items[name->package].jdk : !may_be_jdk_class(name->text)) return false;
+    ClassEntry entry = {name->text, strlen(name->text), 0};
+    if (!catalog->jdk)
+        code_builder_add_damaged(catalog->builder, entry, CLASS_UNREADABLE, "");
+    else if (jdk_read_class(catalog->jdk, entry.name, entry.name_length, bytes))
+        code_builder_parse_api(catalog->builder, entry, bytes->items, bytes->count);
+    else
+        return false;
+    return true;
+}
+
+static bool ask_for_supertypes(Catalog *catalog, const Unit *unit, Buffer *bytes) {
+    const JarCode *code = unit->code;
+    bool asked = false;
+    for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
+        if (class->super != NONE) asked |= ask_jdk(catalog, unit->names[class->super], bytes);
+        for (uint32_t i = 0; i < class->interface_count; i++)
+            asked |= ask_jdk(catalog, unit->names[code->lists[class->first_listed + i]], bytes);
+    }
+    return asked;
+}
+
+static void add_jdk_classes(Catalog *catalog, size_t first_unit) {
+    if (!catalog->builder) catalog->builder = code_builder_new();
+    Buffer bytes = {0};
+    bool asked = false;
+    for (size_t i = first_unit; i < catalog->units.count; i++) {
+        const Unit *unit = catalog->units.items[i];
+        for (uint32_t type = TYPE_OBJECT; type < unit->code->counts[SECTION_TYPES]; type++)
+            asked |= ask_jdk(catalog, unit->names[type], &bytes);
+    }
+    while (asked)
+        asked = ask_for_supertypes(catalog, add_unit(catalog, NULL, code_builder_finish(catalog->builder)), &bytes);
+    buffer_free(&bytes);
+}
+
+static void compute_masks(void *units, size_t index, unsigned worker) {
+    (void)worker;
+    Unit *unit = ((Unit **)units)[index];
+    const JarCode *code = unit->code;
+    unit->masks = memory_alloc(code->counts[SECTION_CLASSES] * sizeof *unit->masks);
+    for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
+        MethodMasks masks = {0};
+        const Member *method = code_methods(code, &code->classes[i]);
+        for (const Member *end = method + code->classes[i].method_count; method < end; method++) {
+            uint64_t bit = method->flags & (ACC_PRIVATE | ACC_STATIC) ? 0 : method_bit(method);
+            masks.overriding |= bit;
+            masks.final |= method->flags & ACC_FINAL ? bit : 0;
+        }
+        unit->masks[i] = masks;
+    }
+}
+
+void catalog_add(Catalog *catalog, const Jars *jars) {
+    size_t first_unit = catalog->units.count, class_count = 0;
+    VEC_EACH (jar, jars) class_count += (*jar)->code->counts[SECTION_CLASSES];
+    map_reserve(&catalog->name_ids, class_count);
+    VEC_EACH (jar, jars)
+        if (map_intern(&catalog->unit_of_jar, (*jar)->id, (uint32_t)catalog->units.count) == catalog->units.count)
+            add_unit(catalog, *jar, (*jar)->code);
+    if (first_unit == catalog->units.count) return;
+    add_jdk_classes(catalog, first_unit);
+    workers_run(catalog->threads, catalog->units.count - first_unit, compute_masks, catalog->units.items + first_unit);
+}
+
+const Unit *catalog_unit(const Catalog *catalog, const Jar *jar) {
+    return catalog->units.items[map_get(&catalog->unit_of_jar, jar->id)];
+}
+
+uint32_t catalog_name(const Catalog *catalog, const char *name) {
+    Arena scratch = {0};
+    uint32_t id = map_get(&catalog->name_ids, hash_text(text_swapped(&scratch, name, '.', '/')));
+    arena_free(&scratch);
+    return id;
+}
+
+char *catalog_dotted(Arena *arena, const Catalog *catalog, uint32_t name) {
+    return text_swapped(arena, catalog->names.items[name].text, '/', '.');
+}

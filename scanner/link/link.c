@@ -1,0 +1,149 @@
+/* The link pass: every placement in parallel, each redoing only what differs from the base. */
+#include "link/world.h"
+
+#include "base/workers.h"
+#include "link/loaders.h"
+#include "link/loading.h"
+#include "link/obligations.h"
+#include "link/references.h"
+#include "link/verifier.h"
+
+#include <string.h>
+
+typedef struct {
+    _Alignas(64) Hierarchy hierarchy; /* a cache line of its own for each worker */
+    Obligations obligations;
+} Scratch;
+
+typedef struct {
+    World *world;
+    VEC(Placement *) queue;
+    Scratch scratch[WORKERS_MAX];
+} Linking;
+
+/* What a placement must link again. */
+typedef struct {
+    const Placement *before; /* NULL where that is everything */
+    bool *types, *references;
+} Changes;
+
+static const Placement *reusable(const World *world, const Placement *placement) {
+    size_t index = (size_t)(placement - world->placements.items);
+    if (!world->base || index >= world->base->placements.count) return NULL;
+    const Placement *before = &world->base->placements.items[index];
+    return before->slot ? before : NULL;
+}
+
+static bool parent_disagrees_anew(const World *world, const Placement *placement, uint32_t type) {
+    uint32_t parent = world->deployment->loaders.items[placement->loader].parent, name = placement->unit->names[type];
+    return parent != NONE && world_find(world, parent, name) != world_find(world->base, parent, name);
+}
+
+static bool find_changed_types(const World *world, const Placement *placement, Changes *changes) {
+    uint32_t count = placement->code->counts[SECTION_TYPES];
+    changes->types = memory_zeroed(count, sizeof(bool));
+    bool any = false;
+    for (uint32_t type = TYPE_OBJECT; type < count; type++) {
+        uint32_t node = placement->type_nodes[type];
+        changes->types[type] = node != changes->before->type_nodes[type] ||
+                               (node != NONE && world_node(world, node)->changed) ||
+                               (placement->loader != 0 && parent_disagrees_anew(world, placement, type));
+        any |= changes->types[type];
+    }
+    return any;
+}
+
+static void resolve_references(Hierarchy *hierarchy, Placement *placement, Changes *changes) {
+    const JarCode *code = placement->code;
+    uint32_t count = code->counts[SECTION_REFERENCES];
+    if (changes->before) changes->references = memory_zeroed(count, sizeof(bool));
+    placement->targets = changes->before ? memory_copy(changes->before->targets, count * sizeof(Target))
+                                         : memory_alloc(count * sizeof(Target));
+    for (uint32_t i = 0; i < count; i++) {
+        Reference reference = code->references[i];
+        if (changes->before) {
+            if (reference.kind == REF_RETURNED_TEXT || !changes->types[type_index(reference.owner)]) continue;
+            changes->references[i] = true;
+        }
+        placement->targets[i] = references_resolve(hierarchy, placement, reference);
+    }
+}
+
+static bool class_is_affected(const JarCode *code, const CodeClass *class, const Changes *changes) {
+    if (!changes->before) return true;
+    bool affected = changes->types[class->type] || (class->nest_host != NONE && changes->types[class->nest_host]);
+    for (uint32_t i = class->first_use; i < class->first_use + class->use_count; i++)
+        affected |= changes->references[code->uses[i] & USE_INDEX_MASK];
+    for (const VerifierCheck *check = code->checks + class->first_check;
+         check < code->checks + class->first_check + class->check_count; check++)
+        affected |= changes->types[check->from] || (!(check->to & CHECK_PROTECTED) && changes->types[check->to]);
+    return affected;
+}
+
+static void check_class(Scratch *scratch, Placement *placement, uint32_t id) {
+    const World *world = scratch->hierarchy.world;
+    const Node *node = world_node(world, id);
+    Failures *failures = &placement->failures;
+    if (node->fault) {
+        VEC_PUSH(NULL, failures, (Failure){FAILURE_UNLOADABLE, id, NONE, NONE, node->name, id, NONE});
+        return;
+    }
+    references_check_class(world, id, failures);
+    verifier_check_class(&scratch->hierarchy, id, failures);
+    obligations_check_class(&scratch->obligations, &scratch->hierarchy, id, failures);
+    if (placement->loader != 0) loaders_check_class(&scratch->hierarchy, id, failures);
+}
+
+static void check_classes(Scratch *scratch, Placement *placement, const Changes *changes) {
+    const World *world = scratch->hierarchy.world;
+    Failures earlier = changes->before ? changes->before->failures : (Failures){0};
+    size_t next = 0;
+    placement->failures = (Failures){0};
+    for (uint32_t id = placement->first_node; id < placement_end(placement); id++) {
+        const Node *node = world_node(world, id);
+        bool again = node->defined && class_is_affected(placement->code, node->class, changes);
+        if (again) check_class(scratch, placement, id);
+        for (; next < earlier.count && earlier.items[next].caller == id; next++)
+            if (node->defined && !again) VEC_PUSH(NULL, &placement->failures, earlier.items[next]);
+    }
+}
+
+static void link_placement(void *context, size_t index, unsigned worker) {
+    Linking *linking = context;
+    Placement *placement = linking->queue.items[index];
+    Changes changes = {.before = reusable(linking->world, placement)};
+    if (!changes.before || find_changed_types(linking->world, placement, &changes)) {
+        /* In a child loader a changed class also matters through descriptors, which `changes` does not follow. */
+        if (placement->loader != 0) changes.before = NULL;
+        placement->shares_results = false;
+        resolve_references(&linking->scratch[worker].hierarchy, placement, &changes);
+        check_classes(&linking->scratch[worker], placement, &changes);
+    }
+    free(changes.types);
+    free(changes.references);
+}
+
+static int larger_first(const void *a, const void *b) {
+    return COMPARE((*(Placement *const *)b)->code->block_bytes, (*(Placement *const *)a)->code->block_bytes);
+}
+
+World *world_link(Catalog *catalog, const Deployment *deployment, const World *base) {
+    World *world = world_arrange(catalog, deployment, base);
+    loading_run(world);
+    Linking linking = {.world = world};
+    for (unsigned i = 0; i < catalog->threads; i++) linking.scratch[i].hierarchy.world = world;
+    VEC_EACH (placement, &world->placements) {
+        if (placement->slot)
+            VEC_PUSH(NULL, &linking.queue, placement);
+        else
+            placement->failures = (Failures){0};
+    }
+    VEC_SORT(&linking.queue, larger_first);
+    workers_run(catalog->threads, linking.queue.count, link_placement, &linking);
+    for (unsigned i = 0; i < catalog->threads; i++) {
+        hierarchy_free(&linking.scratch[i].hierarchy);
+        obligations_free(&linking.scratch[i].obligations);
+    }
+    VEC_FREE(&linking.queue);
+    return world;
+}
