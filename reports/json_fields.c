@@ -254,8 +254,7 @@ static const Field finding_change_fields[] = {
 static const Field winner_change_fields[] = {
     PATH(WinnerChange, before, 0),
     PATH(WinnerChange, after, 0),
-    PATHS(WinnerChange, jars),
-    COUNT(WinnerChange, classes),
+    OBJECT(WinnerChange, grades, grades_fields),
     {0}};
 
 static const Field jar_change_fields[] = {

@@ -2,10 +2,8 @@
 #ifndef JARCLASH_REPORTS_JSON_FIELDS_H
 #define JARCLASH_REPORTS_JSON_FIELDS_H
 
+#include "base/json.h"
 #include "model/diff.h"
-
-#include <cJSON.h>
-#include <stdio.h>
 
 enum {
     JSON_SCHEMA_VERSION = 1,
@@ -50,7 +48,5 @@ extern const Field json_report_fields[], json_diff_fields[];
 
 /* May point into the text. */
 cJSON *json_string(const char *text, FieldType type);
-/* Prints the value on one line, and frees it. */
-void json_print(cJSON *value, FILE *out);
 
 #endif

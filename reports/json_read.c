@@ -121,24 +121,9 @@ static bool read_report(const cJSON *root, const char *name, Report *report, Err
     return true;
 }
 
-static bool fail_at(const char *text, size_t offset, const char *name, const char *cause, Error *error) {
-    size_t line = 1, column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += text[i] == '\n';
-        column = text[i] == '\n' ? 1 : column + 1;
-    }
-    return FAIL(error, "%s:%zu:%zu: %s", name, line, column, cause);
-}
-
 bool report_json_read(const char *text, size_t size, const char *name, Report *report, Error *error) {
-    if (!size) return fail_at(text, 0, name, "empty, where a JSON report was expected", error);
-    const char *end = text;
-    cJSON *root = cJSON_ParseWithLengthOpts(text, size, &end, false);
-    size_t offset = (size_t)(end - text);
-    if (!root) return fail_at(text, offset, name, "not valid JSON, or cut short", error);
-    while (offset < size && (unsigned char)text[offset] <= ' ') offset++;
-    bool read = offset < size ? fail_at(text, offset, name, "text after the end of the JSON", error)
-                              : read_report(root, name, report, error);
+    cJSON *root = json_parse(text, size, name, error);
+    bool read = root && read_report(root, name, report, error);
     cJSON_Delete(root);
     return read;
 }

@@ -85,14 +85,6 @@ static cJSON *build_field(const Field *field, const char *record) {
     return array;
 }
 
-void json_print(cJSON *value, FILE *out) {
-    char *text = cJSON_PrintUnformatted(value);
-    if (!text) memory_exhausted();
-    fputs(text, out);
-    cJSON_free(text);
-    cJSON_Delete(value);
-}
-
 static void stream_list(const Field *field, const char *record, FILE *out) {
     AnyVec list = list_of(field, record);
     fputc('[', out);

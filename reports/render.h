@@ -42,7 +42,7 @@ bool format_renders_diff(Format format);
 bool severity_fails(Severity severity, FailOn fail_on);
 /* Whether the exit status is 1. Never, for `explain`. */
 bool report_fails(const Report *report, FailOn fail_on);
-/* Whether a finding that is new, or more severe than it was, is at or above the threshold. */
+/* Whether a finding that is new or worse is at or above the threshold. */
 bool diff_fails(const Diff *diff, FailOn fail_on);
 
 /* The caller checks the stream for errors. */

@@ -7,15 +7,9 @@
 
 enum { SHORT_PATH_BYTES = 56, RIVAL_NAMES_MAX = 64 };
 
-const char *view_below(const char *folder, const char *path) {
-    if (!folder || *folder != '/' || !text_starts(path, folder)) return NULL;
-    const char *rest = path + strlen(folder);
-    return rest[0] == '/' && rest[1] ? rest + 1 : NULL;
-}
-
 const char *view_path(const View *view, const char *deployment, const char *path) {
-    const char *rest = view_below(deployment, path);
-    if (!rest) rest = view_below(view->options->directory, path);
+    const char *rest = path_below(deployment, path);
+    if (!rest) rest = path_below(view->options->directory, path);
     return rest ? rest : path;
 }
 

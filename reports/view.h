@@ -11,8 +11,6 @@ typedef struct {
     Arena *arena; /* lasts for the rendering */
 } View;
 
-/* The rest of `path` below `folder`, or NULL. `folder` may be NULL. */
-const char *view_below(const char *folder, const char *path);
 /* Relative to the deployment or to the working directory, where it is in one. */
 const char *view_path(const View *view, const char *deployment, const char *path);
 /* The same for a jar of a finding, but just the file name where the path is long and the name is clear. */

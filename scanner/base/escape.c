@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
+
 static bool is_surrogate_half(const unsigned char *bytes, unsigned half) {
     return bytes[0] == 0xed && (bytes[1] & 0xf0) == half && (bytes[2] & 0xc0) == 0x80;
 }
@@ -61,12 +63,29 @@ static void add_shell_word(Buffer *buffer, const char *text) {
         return;
     }
     buffer_add_char(buffer, '\'');
-    for (; *text; text++) {
-        if (*text == '\'') buffer_add_text(buffer, "'\\'");
-        buffer_add_char(buffer, *text);
-        if (*text == '\'') buffer_add_char(buffer, '\'');
+    for (size_t length; *text; text += length) {
+        uint32_t c;
+        length = escape_decode(text, &c);
+        bool is_printable =
+            length == 1 ? (c >= ' ' && c <= '~') || c == '\n' : length && length <= 4 && !is_invisible(c);
+        if (!is_printable) length = 1;
+        if (*text == '\'')
+            buffer_add_text(buffer, "'\\''");
+        else if (is_printable)
+            buffer_add(buffer, text, length);
+        else
+            buffer_printf(buffer, "'\"$(printf '\\%03o')\"'", (unsigned char)*text);
     }
     buffer_add_char(buffer, '\'');
+}
+
+static void add_uri_path(Buffer *buffer, const char *text) {
+    for (; *text; text++) {
+        if (isascii(*text) && (isalnum((unsigned char)*text) || strchr("-._~/", *text)))
+            buffer_add_char(buffer, *text);
+        else
+            buffer_printf(buffer, "%%%02X", (unsigned char)*text);
+    }
 }
 
 /* Returns how many bytes it took. */
@@ -83,8 +102,8 @@ static size_t add_unusual(Buffer *buffer, const char *text) {
 }
 
 void escape_add(Buffer *buffer, Escape escape, const char *text) {
-    if (escape == ESCAPE_SHELL) {
-        add_shell_word(buffer, text);
+    if (escape == ESCAPE_SHELL || escape == ESCAPE_URI) {
+        (escape == ESCAPE_SHELL ? add_shell_word : add_uri_path)(buffer, text);
         return;
     }
     while (*text) {

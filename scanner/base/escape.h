@@ -1,5 +1,5 @@
-/* Keeps text from jars, paths and logs as text, wherever it is written. Input is any bytes. Except in the shell, Java's
- * modified UTF-8 becomes UTF-8, and control characters and stray bytes are spelled out, as \x1b or \u202e. */
+/* Keeps text from jars, paths and logs as text, wherever it is written. Input is any bytes. Except in the last two,
+ * Java's modified UTF-8 becomes UTF-8, and control characters and stray bytes are spelled out, as \x1b or \u202e. */
 #ifndef JARCLASH_BASE_ESCAPE_H
 #define JARCLASH_BASE_ESCAPE_H
 
@@ -12,6 +12,7 @@ typedef enum {
     ESCAPE_XML,      /* XML or HTML, as content or in a quoted attribute; stays on one line */
     ESCAPE_MARKDOWN, /* inline text, in a table too */
     ESCAPE_SHELL,    /* one word that stands for exactly these bytes, quoted only if it must be */
+    ESCAPE_URI,      /* a path, with exactly these bytes */
 } Escape;
 
 void escape_add(Buffer *buffer, Escape escape, const char *text);

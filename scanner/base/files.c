@@ -20,6 +20,12 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *path_below(const char *folder, const char *path) {
+    if (!folder || *folder != '/' || !text_starts(path, folder)) return NULL;
+    const char *rest = path + strlen(folder);
+    return rest[0] == '/' && rest[1] ? rest + 1 : NULL;
+}
+
 char *path_parent(Arena *arena, const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash) return arena_string(arena, ".");

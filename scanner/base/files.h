@@ -11,6 +11,8 @@ enum { TEXT_FILE_MAX_BYTES = 256 << 20 };
 char *path_join(Arena *arena, const char *directory, const char *name);
 /* Points into the path. */
 const char *path_name(const char *path);
+/* The rest of the path below an absolute folder; NULL if it is elsewhere, or the folder is NULL. */
+const char *path_below(const char *folder, const char *path);
 char *path_parent(Arena *arena, const char *path);
 /* Resolves the directories of a path but keeps a file's own name, so a link in lib/ is still known as that link. */
 char *path_absolute(Arena *arena, const char *path);

@@ -12,11 +12,10 @@ typedef struct {
     const ReportedJar *before, *after;
 } JarChange;
 
-/* Classes that the same jars hold on both sides, and that now load from another of them. */
+/* Classes that loaded from one jar and now load from another. */
 typedef struct {
     const char *before, *after;
-    Strings jars; /* as they are now */
-    uint32_t classes;
+    Grades grades;
 } WinnerChange;
 
 /* The engine, Hudi or Java version, or an engine setting. */
@@ -28,7 +27,7 @@ typedef struct {
     Change change;
     const Finding *before, *after;
     ReportedFailures broken, mended; /* where it is on both sides: the failures of only `after`, and of only `before` */
-    bool worse;                      /* it is added, more severe than before, or has newly broken references */
+    bool worse; /* it is added, more severe than before, or breaks a reachable reference that worked */
 } FindingChange;
 
 /* Points into its two reports. */

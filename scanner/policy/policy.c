@@ -1,0 +1,260 @@
+#include "policy/policy.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "policy/baseline.h"
+#include "policy/config.h"
+
+#include <fnmatch.h>
+#include <time.h>
+
+static const char default_config[] = ".jarclash.yml";
+
+struct Policy {
+    Arena arena;
+    PolicyOptions files;
+    IgnoreRules rules;
+    Baseline baseline;
+};
+
+static bool load_files(Policy *policy, Error *error) {
+    const PolicyOptions *files = &policy->files;
+    if (files->config) {
+        const char *text = file_read_text(&policy->arena, files->config, error);
+        if (!text || !config_read(&policy->arena, text, strlen(text), files->config, &policy->rules, error))
+            return false;
+    }
+    if (!files->baseline) return true;
+    const char *text = file_read_text(&policy->arena, files->baseline, error);
+    return text && baseline_read(&policy->baseline, text, strlen(text), files->baseline, error);
+}
+
+Policy *policy_load(const PolicyOptions *options, Error *error) {
+    Policy *policy = memory_zeroed(1, sizeof *policy);
+    Arena *arena = &policy->arena;
+    const char *config = !options->config && path_is_file(default_config) ? default_config : options->config;
+    policy->files = (PolicyOptions){arena_string(arena, config), arena_string(arena, options->baseline),
+                                    arena_string(arena, options->write_baseline)};
+    if (load_files(policy, error)) return policy;
+    policy_free(policy);
+    return NULL;
+}
+
+void policy_free(Policy *policy) {
+    if (!policy) return;
+    baseline_free(&policy->baseline);
+    arena_free(&policy->arena);
+    free(policy);
+}
+
+/* One application of a policy to a report. */
+typedef struct {
+    Report *report;
+    Map artifacts;  /* from a path's hash to its position among the report's jars */
+    Map suppressed; /* cause keys */
+} Sieve;
+
+static uint64_t cause_key(const char *deployment, const char *fingerprint) {
+    return hash_mix(hash_text(deployment), hash_text(fingerprint));
+}
+
+static void suppress(Sieve *sieve, const Finding *finding) {
+    map_add(&sieve->suppressed, cause_key(finding->deployment, finding->fingerprint));
+    sieve->report->suppressed++;
+}
+
+static bool glob_matches(const char *pattern, const char *text) {
+    return text_equal(pattern, text) || fnmatch(pattern, text, 0) == 0;
+}
+
+static bool path_matches(const char *pattern, const char *path) {
+    return glob_matches(pattern, path) || glob_matches(pattern, path_name(path));
+}
+
+static bool has_jar(const Sieve *sieve, const Finding *finding, const char *pattern) {
+    VEC_EACH (party, &finding->parties) {
+        uint32_t position = map_get(&sieve->artifacts, hash_text(party->jar));
+        if (path_matches(pattern, party->jar)) return true;
+        if (position != NONE && glob_matches(pattern, sieve->report->jars.items[position].artifact)) return true;
+    }
+    return false;
+}
+
+static bool has_class(const Finding *finding, const char *pattern) {
+    VEC_EACH (name, &finding->classes)
+        if (glob_matches(pattern, *name)) return true;
+    return false;
+}
+
+static bool rule_matches(const Sieve *sieve, const IgnoreRule *rule, const Finding *finding) {
+    if (rule->rule && !text_equal(rule->rule, rule_info(finding->rule)->name)) return false;
+    if (rule->fingerprint && !text_equal(rule->fingerprint, finding->fingerprint)) return false;
+    if (rule->deployment && !path_matches(rule->deployment, finding->deployment)) return false;
+    VEC_EACH (pattern, &rule->jars)
+        if (!has_jar(sieve, finding, *pattern)) return false;
+    VEC_EACH (pattern, &rule->classes)
+        if (!has_class(finding, *pattern)) return false;
+    return true;
+}
+
+static bool has_expired(const IgnoreRule *rule) {
+    char today[sizeof "YYYY-MM-DD"];
+    time_t now = time(NULL);
+    struct tm calendar;
+    return rule->expires && gmtime_r(&now, &calendar) && strftime(today, sizeof today, "%F", &calendar) &&
+           strcmp(today, rule->expires) > 0;
+}
+
+static void apply_rules(const Policy *policy, Sieve *sieve) {
+    Report *report = sieve->report;
+    bool *ignored = memory_zeroed(report->findings.count + 1, sizeof *ignored);
+    VEC_EACH (rule, &policy->rules) {
+        bool expired = has_expired(rule), used = false;
+        for (size_t i = 0; !expired && i < report->findings.count; i++)
+            if (rule_matches(sieve, rule, &report->findings.items[i])) ignored[i] = used = true;
+        if (used) continue;
+        VEC_PUSH(&report->arena, &report->stale_rules,
+                 arena_printf(&report->arena, "%s:%zu: the rule \"%s\" %s%s", policy->files.config, rule->line,
+                              rule->reason, expired ? "expired on " : "matches nothing", expired ? rule->expires : ""));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < report->findings.count; i++) {
+        if (ignored[i])
+            suppress(sieve, &report->findings.items[i]);
+        else
+            report->findings.items[kept++] = report->findings.items[i];
+    }
+    report->findings.count = kept;
+    free(ignored);
+}
+
+static void add_first_detail(Arena *arena, Finding *finding, const char *sentence) {
+    Strings details = {0};
+    VEC_PUSH(arena, &details, sentence);
+    VEC_EACH (detail, &finding->details) VEC_PUSH(arena, &details, *detail);
+    finding->details = details;
+}
+
+/* The new references are what broke the build, so they are shown first. `fresh` is in the finding's order. */
+static void lead_with(Arena *arena, Finding *finding, ReportedFailures fresh) {
+    size_t fresh_count = fresh.count, passed = 0;
+    if (!text_equal(fresh.items[0].caller, finding->failures.items[0].caller)) finding->call_path = (Strings){0};
+    VEC_EACH (failure, &finding->failures) {
+        const ReportedFailure *next = passed < fresh_count ? &fresh.items[passed] : NULL;
+        if (next && next->kind == failure->kind && next->caller == failure->caller && next->method == failure->method &&
+            next->symbol == failure->symbol && next->reachable == failure->reachable)
+            passed++;
+        else
+            VEC_PUSH(arena, &fresh, *failure);
+    }
+    finding->failures = fresh;
+    add_first_detail(arena, finding,
+                     arena_printf(arena, "The baseline has this cause, but not the %s listed first.",
+                                  text_count(arena, fresh_count, "broken reference", "broken references")));
+}
+
+/* If the finding has outgrown its entry, it is made to say how. */
+static bool is_accepted(Arena *arena, const BaselineEntry *entry, Finding *finding) {
+    ReportedFailures fresh = references_beyond(arena, &entry->references, &finding->failures);
+    bool raised = finding->severity > entry->severity;
+    if (fresh.count) lead_with(arena, finding, fresh);
+    if (raised)
+        add_first_detail(
+            arena, finding,
+            arena_printf(arena, "The baseline has this cause only as a %s.", severity_name(entry->severity)));
+    return !fresh.count && !raised;
+}
+
+static void apply_baseline(const Baseline *baseline, Sieve *sieve) {
+    Report *report = sieve->report;
+    size_t kept = 0;
+    VEC_EACH (finding, &report->findings) {
+        const BaselineEntry *entry = baseline_find(baseline, finding->fingerprint);
+        if (entry && is_accepted(&report->arena, entry, finding))
+            suppress(sieve, finding);
+        else
+            report->findings.items[kept++] = *finding;
+    }
+    report->findings.count = kept;
+}
+
+static void report_stale_entries(const Policy *policy, Report *report) {
+    Map found = {0};
+    VEC_EACH (finding, &report->findings) map_add(&found, hash_text(finding->fingerprint));
+    VEC_EACH (entry, &policy->baseline.entries)
+        if (!map_has(&found, hash_text(entry->fingerprint)))
+            VEC_PUSH(&report->arena, &report->stale_rules,
+                     arena_printf(&report->arena, "%s: the %s %s %s no longer occurs; --write-baseline drops it",
+                                  policy->files.baseline, entry->rule, severity_name(entry->severity),
+                                  entry->fingerprint));
+    map_free(&found);
+}
+
+static bool accept_all(const char *path, Sieve *sieve, Error *error) {
+    Report *report = sieve->report;
+    Output output;
+    if (!output_open(&output, path, error)) return false;
+    baseline_write(report, output.stream);
+    if (!output_close(&output, error)) return false;
+    VEC_PUSH(&report->arena, &report->notices,
+             arena_printf(&report->arena, "Wrote %s to %s; with --baseline, later scans fail only on what is new.",
+                          text_count(&report->arena, report->findings.count, "finding", "findings"), path));
+    VEC_EACH (finding, &report->findings) suppress(sieve, finding);
+    report->findings.count = 0;
+    return true;
+}
+
+static bool cures_any(const Step *step, const Map *causes) {
+    VEC_EACH (fingerprint, &step->cures)
+        if (map_has(causes, cause_key(step->deployment, *fingerprint))) return true;
+    return false;
+}
+
+/* A step that cures no listed finding serves the others of its deployment, and goes when they all have. */
+static void prune_plan(Sieve *sieve) {
+    Report *report = sieve->report;
+    Map remaining = {0}, needy = {0}, relieved = {0}, shortened = {0};
+    VEC_EACH (finding, &report->findings) map_add(&remaining, cause_key(finding->deployment, finding->fingerprint));
+    VEC_EACH (step, &report->plan) {
+        if (cures_any(step, &remaining)) map_add(&needy, hash_text(step->deployment));
+        if (cures_any(step, &sieve->suppressed)) map_add(&relieved, hash_text(step->deployment));
+    }
+    size_t kept = 0;
+    VEC_EACH (step, &report->plan) {
+        uint64_t deployment = hash_text(step->deployment);
+        bool is_idle =
+            cures_any(step, &sieve->suppressed) || (map_has(&relieved, deployment) && !map_has(&needy, deployment));
+        if (is_idle && !cures_any(step, &remaining)) {
+            map_add(&shortened, deployment);
+            continue;
+        }
+        if (step->verified && map_has(&shortened, deployment)) {
+            step->verified = false;
+            VEC_PUSH(&report->arena, &step->unchecked,
+                     "It was tried only after steps for findings that are suppressed.");
+        }
+        report->plan.items[kept++] = *step;
+    }
+    report->plan.count = kept;
+    map_free(&remaining);
+    map_free(&needy);
+    map_free(&relieved);
+    map_free(&shortened);
+}
+
+bool policy_apply(const Policy *policy, Report *report, Error *error) {
+    Sieve sieve = {.report = report};
+    for (uint32_t i = 0; i < report->jars.count; i++)
+        map_set(&sieve.artifacts, hash_text(report->jars.items[i].path), i);
+    const char *new_baseline = policy->files.write_baseline;
+    if (!new_baseline) report_stale_entries(policy, report);
+    apply_rules(policy, &sieve);
+    bool applied = !new_baseline || accept_all(new_baseline, &sieve, error);
+    apply_baseline(&policy->baseline, &sieve);
+    if (sieve.suppressed.count) prune_plan(&sieve);
+    map_free(&sieve.artifacts);
+    map_free(&sieve.suppressed);
+    return applied;
+}
