@@ -1,0 +1,44 @@
+/* Recognises one error in one line of a log, as JDK 8 to 25, Flink, Spark and Hadoop word it. */
+#ifndef JARCLASH_LOG_WORDING_H
+#define JARCLASH_LOG_WORDING_H
+
+#include "base/vec.h"
+
+typedef enum {
+    SYMPTOM_NO_MEMBER,    /* by linking or by reflection */
+    SYMPTOM_NO_CLASS,     /* likewise */
+    SYMPTOM_INCOMPATIBLE, /* any other change of a class that the linker or the verifier refuses */
+    SYMPTOM_TOO_NEW,
+    SYMPTOM_MALFORMED,
+    SYMPTOM_NOT_INITIALIZED, /* the aftermath of a static initializer that threw */
+    SYMPTOM_CAST,
+    SYMPTOM_LOADERS, /* a loader constraint */
+    SYMPTOM_SECURITY,
+    SYMPTOM_SERIAL_FORM,
+    SYMPTOM_NATIVE,
+    SYMPTOM_BROKEN_PROVIDER,
+    SYMPTOM_NO_PROVIDER,
+    SYMPTOM_MANY_PROVIDERS,
+} Symptom;
+
+/* Class names are dotted. Whatever the wording leaves out is NULL. */
+typedef struct {
+    Symptom symptom;
+    const char *type;  /* "NoSuchMethodError"; NULL for an engine's own message */
+    const char *text;  /* from the error's name to the end of the line */
+    const char *owner; /* the class that is absent or at odds, the service, or the package that is sealed */
+    const char *member;
+    const char *descriptor; /* a method's, as in a class file; it stops at ")" where no result is given */
+    const char *other;      /* the class at the other end: the caller, receiver, subclass or provider */
+    const char *identifier; /* of a factory, data source or file system */
+} Wording;
+
+/* A quick test that every line with an error, or with the head of any stack trace, passes. */
+bool wording_may_be_in(const char *line);
+bool wording_read(Arena *arena, const char *line, Wording *wording);
+/* Takes in a line that follows the error's own, as the details of a VerifyError do. */
+void wording_read_detail(Arena *arena, const char *line, Wording *wording);
+/* For a line such as "at java.base/a.B.run(B.java:1)", after any prefix. */
+bool wording_read_frame(Arena *arena, const char *line, const char **class_name, const char **method);
+
+#endif
