@@ -175,13 +175,6 @@ const char *caches_locate(Arena *arena, const Strings *caches, const Coordinates
     return NULL;
 }
 
-bool caches_know(Arena *arena, const Strings *caches, const Coordinates *wanted) {
-    Strings folders = artifact_folders(arena, caches, wanted->group, wanted->artifact);
-    VEC_EACH (folder, &folders)
-        if (path_is_directory(path_join(arena, *folder, wanted->version))) return true;
-    return false;
-}
-
 char *coordinates_for_maven(Arena *arena, const Coordinates *coordinates) {
     const char *classifier = coordinates->classifier;
     return arena_printf(arena, "%s:%s:%s%s%s", coordinates->group, coordinates->artifact, coordinates->version,

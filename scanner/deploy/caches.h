@@ -18,8 +18,6 @@ bool caches_find(Resolver *resolver, Strings *caches);
 void caches_add(Arena *arena, const char *folder, Strings *caches);
 /* The jar's path, or NULL. */
 const char *caches_locate(Arena *arena, const Strings *caches, const Coordinates *wanted);
-/* Whether any cache has a folder for this version, with or without a jar in it. */
-bool caches_know(Arena *arena, const Strings *caches, const Coordinates *wanted);
 /* Every version and classifier of the artifact that holds code, each once, oldest first. */
 CachedJars caches_list(Arena *arena, const Strings *caches, const char *group, const char *artifact);
 /* Says that what `lister` lists is in none of the caches, with the command that gets it. */

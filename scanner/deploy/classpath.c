@@ -80,12 +80,18 @@ static void add_element(SearchPath *path, const char *element, const char *origi
         ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, which does not exist.", origin, element);
 }
 
+static void mark_listed(SearchPath *path, size_t first, const char *list) {
+    for (size_t i = first; i < path->slots.count; i++) path->slots.items[i].list = list;
+}
+
 void search_path_add_classpath(SearchPath *path, const char *classpath, const char *origin) {
     Strings elements = strings_split(path->resolver->arena, classpath, ":");
     /* An empty element is the working directory, and an engine's is not ours. */
     bool runs_here = text_equal(origin, ORIGIN_CLASSPATH) && *classpath;
+    size_t first = path->slots.count;
     VEC_EACH (element, &elements)
         if (**element || runs_here) add_element(path, **element ? *element : ".", origin);
+    mark_listed(path, first, origin);
 }
 
 static char *percent_decoded(Arena *arena, const char *text) {
@@ -124,6 +130,7 @@ static void add_matches(SearchPath *path, const char *pattern, const char *origi
 }
 
 void search_path_add_urls(SearchPath *path, const Strings *urls, const char *origin) {
+    size_t first = path->slots.count;
     VEC_EACH (url, urls) {
         const char *pattern = url_local_path(path->resolver->arena, *url);
         if (pattern)
@@ -132,6 +139,7 @@ void search_path_add_urls(SearchPath *path, const Strings *urls, const char *ori
             ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, which is not on this machine and was left out.",
                        origin, *url);
     }
+    mark_listed(path, first, origin);
 }
 
 /* What the manifest names and is there. The JVM passes over the rest, and jars are full of such stale names. */

@@ -5,6 +5,7 @@
 #include "deploy/install.h"
 #include "deploy/layout.h"
 #include "deploy/nested.h"
+#include "deploy/project.h"
 #include "deploy/repository.h"
 
 #include <errno.h>
@@ -164,6 +165,9 @@ static bool add_deployments(Resolver *resolver, Sorted *sorted) {
     VEC_EACH (slot, &job.slots) slot->is_job = true;
     VEC_EACH (install, &sorted->installs)
         if (!add_installed(resolver, sorted, install, &job.slots)) return false;
+    VEC_EACH (path, &sorted->build_outputs)
+        if (!project_take_saved(resolver, *path, &job.slots)) return false;
+    if (resolver->options->maven_project && !project_take_maven(resolver, &job.slots)) return false;
     VEC_EACH (problem, &inputs->problems)
         if (problem->owner == sorted->plain.name && inputs->deployments.count)
             problem->owner = inputs->deployments.items[0].name;

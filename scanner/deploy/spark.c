@@ -175,12 +175,12 @@ static void note_other_executors(Assembly *assembly) {
     } paired[] = {{SPARK_EXTRA_CLASS_PATH, ""}, {SPARK_USER_FIRST, "false"}};
     Arena *arena = assembly->resolver->arena;
     for (size_t i = 0; i < COUNT_OF(paired); i++) {
-        const Setting *driver = settings_find(&assembly->configured, own_key(assembly, paired[i].name));
-        const char *key = arena_printf(arena, "spark.executor.%s", paired[i].name);
-        const Setting *executor = settings_find(&assembly->configured, key);
-        assembly_setting(assembly, key, NULL);
-        if (!text_equal(driver ? driver->value : paired[i].default_value,
-                        executor ? executor->value : paired[i].default_value))
+        const char *driver = assembly_setting(assembly, arena_printf(arena, "spark.driver.%s", paired[i].name), NULL);
+        const char *executor =
+            assembly_setting(assembly, arena_printf(arena, "spark.executor.%s", paired[i].name), NULL);
+        bool alike =
+            text_equal(driver ? driver : paired[i].default_value, executor ? executor : paired[i].default_value);
+        if (!alike && !assembly->deployment->process)
             ADD_NOTICE(assembly->resolver, assembly->deployment,
                        "This is the driver. Executors have another %s; check them with --process executor.",
                        paired[i].name);
@@ -210,6 +210,6 @@ bool spark_assemble(Assembly *assembly) {
     if (!assembly_configure(assembly) || !add_system_loader(assembly) || !add_user_loader(assembly)) return false;
     add_hive_client(assembly);
     open_packages(assembly);
-    if (!deployment->process) note_other_executors(assembly);
+    note_other_executors(assembly);
     return true;
 }

@@ -77,12 +77,14 @@ static uint64_t mix_loader(uint64_t hash, const Loader *loader) {
     VEC_EACH (slot, &loader->slots) {
         hash = hash_mix(mix_text(mix_jar(hash, slot->jar), slot->origin), slot->order);
         hash = mix_text(hash_mix(hash_mix(hash, slot->is_job), slot->is_engine), slot->folder);
+        hash = mix_text(hash, slot->list);
     }
     return hash;
 }
 
 static uint64_t mix_project(uint64_t hash, const Project *project) {
     hash = mix_strings(mix_text(hash_mix(hash, project->tool), project->pom), &project->caches);
+    hash = hash_mix(mix_text(hash, project->pom_text), project->caches_stamp);
     VEC_EACH (each, &project->dependencies) {
         hash = hash_mix(mix_text(hash, (*each)->scope), (*each)->omitted);
         for (const Dependency *step = *each; step; step = step->parent)

@@ -8,9 +8,10 @@
 typedef struct Dependency {
     Coordinates coordinates;
     const char *scope;
+    bool is_jar;                     /* and not a POM or a sibling module */
     const struct Dependency *parent; /* NULL for a direct dependency */
     bool omitted;                    /* listed in the tree, but another node won */
-    Jar *jar;                        /* NULL if omitted, not a jar, or not in the caches */
+    Jar *jar;                        /* NULL if not in the caches; an omitted one is not loaded */
 } Dependency;
 
 typedef enum { BUILD_MAVEN, BUILD_GRADLE } BuildTool;
@@ -18,6 +19,8 @@ typedef enum { BUILD_MAVEN, BUILD_GRADLE } BuildTool;
 typedef struct {
     BuildTool tool;
     const char *pom;                /* set only under --maven, when Maven may be run again */
+    const char *pom_text;           /* with `pom`: its contents, as the changes so far leave them */
+    uint64_t caches_stamp;          /* changes when another version or classifier of one of its jars is fetched */
     Strings caches;                 /* the roots that its jars were looked up in */
     VEC(Dependency *) dependencies; /* in the tree's order */
 } Project;
@@ -40,6 +43,8 @@ typedef struct {
     bool is_engine;     /* it is what makes this an install: flink-dist, spark-core */
     const Dependency *dependency; /* NULL outside a project */
     const char *folder;           /* the folder that was listed to find it; NULL if it was named by itself */
+    const char *list;             /* the option, variable or setting that lists it or its folder; or NULL */
+    const char *planned_path;     /* where a change has moved or copied the file; or NULL */
     const Jar *named_by;          /* the jar whose manifest alone puts it here, or NULL */
 } Slot;
 
