@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/workers.h"
+#include "db/index.h"
+#include "db/upkeep.h"
 #include "input/bounds.h"
 #include "input/reader.h"
 
@@ -14,8 +16,9 @@ enum { HAVE_FACTS = 4 };
 typedef struct {
     Jar jar; /* first, so that a Jar leads to its Held */
     JarStatus status;
+    JarRow row;
     unsigned loaded; /* HAVE_FACTS and LoadParts */
-    bool queued;
+    bool looked_up, queued;
 } Held;
 
 struct Library {
@@ -24,38 +27,74 @@ struct Library {
     Arena arena;
     VEC(Held *) jars;
     Map positions; /* by path */
+    Index *index;  /* or NULL */
     ParsedClasses *parsed;
     Reader *readers; /* one for each worker */
     unsigned threads;
+    atomic_bool fleeting; /* something was read that the stamps do not stand for */
 };
 
 typedef struct {
+    Held *held;
+    bool from_index;
+} Task;
+
+typedef struct {
     Library *library;
-    VEC(Held *) jars;
+    VEC(Task) tasks;
     unsigned parts;
     atomic_size_t done;
 } Load;
 
 Library *library_open(const ScanOptions *options, bool will_link, Error *error) {
-    (void)error;
     archive_prepare();
+    unsigned threads = options->threads ? options->threads : 1;
+    Index *index = NULL;
+    if (!options->no_cache && !index_open(options->db, threads, &index, error)) return NULL;
     Library *library = memory_alloc(sizeof *library);
-    *library =
-        (Library){.options = options, .will_link = will_link, .threads = options->threads ? options->threads : 1};
+    *library = (Library){.options = options, .will_link = will_link, .index = index, .threads = threads};
     library->parsed = parsed_classes_new();
-    library->readers = memory_zeroed(library->threads, sizeof *library->readers);
+    library->readers = memory_zeroed(threads, sizeof *library->readers);
     return library;
 }
 
+static const char *common_directory(Library *library) {
+    char *common = arena_string(&library->arena, library->jars.items[0]->jar.path);
+    VEC_EACH (held, &library->jars) {
+        size_t shared = 0;
+        while (common[shared] && common[shared] == (*held)->jar.path[shared]) shared++;
+        common[shared] = '\0';
+    }
+    return path_parent(&library->arena, common);
+}
+
+/* A run that writes nothing looks only beside its own jars, so that its cost does not grow with the index. */
+static bool neighbour_is_gone(Library *library) {
+    Connection *connection = library->jars.count ? index_begin(library->index, 0) : NULL;
+    if (!connection) return false;
+    IndexedFiles files = upkeep_list(connection, &library->arena, common_directory(library));
+    index_end(library->index, connection);
+    VEC_EACH (file, &files) {
+        uint32_t id = map_get(&library->positions, hash_text(file->path));
+        if ((id == NONE || library->jars.items[id]->status.problem) && upkeep_is_gone(file->path)) return true;
+    }
+    return false;
+}
+
 bool library_close(Library *library, Error *error) {
-    (void)error;
+    bool closed = true;
+    if (library->index) {
+        Writer *writer = index_writer(library->index);
+        if (library->will_link && !writer_is_busy(writer) && neighbour_is_gone(library)) writer_flush(writer);
+        closed = index_close(library->index, error);
+    }
     for (unsigned i = 0; i < library->threads; i++) reader_free(&library->readers[i]);
     free(library->readers);
     parsed_classes_free(library->parsed);
     map_free(&library->positions);
     arena_free(&library->arena);
     free(library);
-    return true;
+    return closed;
 }
 
 static bool intern(Library *library, const char *path, Held **held) {
@@ -97,44 +136,98 @@ Jar *library_add_nested(Library *library, Jar *outer, const char *entry) {
     return jar;
 }
 
-static void load_one(void *context, size_t index, unsigned worker) {
-    Load *load = context;
-    Library *library = load->library;
-    Held *held = load->jars.items[index];
-    JarReading reading = reader_read(&library->readers[worker], &held->jar, &held->status,
-                                     load->parts & LOAD_CODE ? library->parsed : NULL);
-    held->jar.facts = reading.facts;
-    held->jar.listing = reading.listing;
-    held->jar.size_bytes = reading.size_bytes;
-    if (reading.code) held->jar.code = reading.code;
-    held->loaded |= HAVE_FACTS | LOAD_LISTING | load->parts;
-    held->queued = false;
-    const ScanOptions *options = library->options;
-    if (options->progress) options->progress(options->progress_context, "reading jars", ++load->done, load->jars.count);
+/* In one transaction, since beginning one costs more than finding a jar. True if some jar is not in the index. */
+static bool look_up_facts(Library *library, const Jars *jars) {
+    Connection *connection = NULL;
+    bool some_missing = false;
+    VEC_EACH (jar, jars) {
+        Held *held = (Held *)*jar;
+        if (held->looked_up) continue;
+        held->looked_up = true;
+        if (held->status.problem) continue;
+        if (!connection && !some_missing) connection = index_begin(library->index, 0);
+        if (connection) held->row = rows_read_facts(connection, &library->arena, *jar);
+        if (held->row.id) held->loaded |= HAVE_FACTS;
+        some_missing |= !held->row.id;
+    }
+    if (connection) index_end(library->index, connection);
+    return some_missing;
 }
 
-static int biggest_first(const void *first, const void *second) {
-    const Held *a = *(Held *const *)first, *b = *(Held *const *)second;
-    int order = COMPARE(b->status.size_bytes, a->status.size_bytes);
-    return order ? order : COMPARE(a->jar.id, b->jar.id);
+static void load_from_index(Library *library, Held *held, unsigned parts, unsigned worker) {
+    Connection *connection = index_begin(library->index, worker);
+    if (!connection) return;
+    Reader *reader = &library->readers[worker];
+    if (parts & LOAD_LISTING && rows_read_listing(connection, &reader->arena, held->row, &held->jar.listing))
+        held->loaded |= LOAD_LISTING;
+    JarCode *code = parts & LOAD_CODE ? rows_read_code(connection, held->row, &held->jar) : NULL;
+    index_end(library->index, connection);
+    if (!code) return;
+    held->jar.code = reader_keep(reader, code);
+    held->loaded |= LOAD_CODE;
+}
+
+static void load_from_file(Library *library, Held *held, unsigned parts, unsigned worker) {
+    Jar *jar = &held->jar;
+    JarReading reading =
+        reader_read(&library->readers[worker], jar, &held->status, parts & LOAD_CODE ? library->parsed : NULL);
+    jar->facts = reading.facts;
+    jar->listing = reading.listing;
+    jar->size_bytes = reading.size_bytes;
+    if (reading.code) jar->code = reading.code;
+    held->loaded |= HAVE_FACTS | LOAD_LISTING | parts;
+    if (!reading.lasting) library->fleeting = true;
+    if (!library->index || held->status.problem) return;
+    Jar stored = *jar;
+    if (!reading.lasting) {
+        /* Its classes are listed all the same, but under a stamp that no file has. */
+        stored.stamp = 0;
+        stored.code = NULL;
+    }
+    writer_add_jar(index_writer(library->index), &stored);
+}
+
+static void run_task(void *context, size_t position, unsigned worker) {
+    Load *load = context;
+    Library *library = load->library;
+    Task task = load->tasks.items[position];
+    if (task.from_index) load_from_index(library, task.held, load->parts & ~task.held->loaded, worker);
+    if (load->parts & ~task.held->loaded) load_from_file(library, task.held, load->parts & ~task.held->loaded, worker);
+    task.held->queued = false;
+    const ScanOptions *options = library->options;
+    if (options->progress)
+        options->progress(options->progress_context, "reading jars", ++load->done, load->tasks.count);
+}
+
+/* So that no worker is left with a long task when the others have finished. */
+static int longest_first(const void *first, const void *second) {
+    const Task *a = first, *b = second;
+    int order = COMPARE(a->from_index, b->from_index);
+    if (!order) order = COMPARE(b->held->status.size_bytes, a->held->status.size_bytes);
+    return order ? order : COMPARE(a->held->jar.id, b->held->jar.id);
 }
 
 void library_load(Library *library, const Jars *jars, unsigned parts) {
+    look_up_facts(library, jars);
     Load load = {.library = library, .parts = parts | HAVE_FACTS};
     VEC_EACH (jar, jars) {
         Held *held = (Held *)*jar;
-        if (held->queued || !(load.parts & ~held->loaded)) continue;
+        unsigned missing = load.parts & ~held->loaded;
+        if (held->queued || !missing) continue;
         held->queued = true;
-        VEC_PUSH(NULL, &load.jars, held);
+        VEC_PUSH(NULL, &load.tasks, (Task){held, held->row.id && (held->row.has_code || !(missing & LOAD_CODE))});
     }
-    VEC_SORT(&load.jars, biggest_first);
-    workers_run(library->threads, load.jars.count, load_one, &load);
+    VEC_SORT(&load.tasks, longest_first);
+    workers_run(library->threads, load.tasks.count, run_task, &load);
     for (unsigned i = 0; i < library->threads; i++) reader_rest(&library->readers[i]);
-    VEC_FREE(&load.jars);
+    VEC_FREE(&load.tasks);
+    if (library->index && writer_is_busy(index_writer(library->index))) writer_flush(index_writer(library->index));
 }
 
+/* A new jar rules out a remembered result, so the others' code is fetched while that jar is parsed. */
 void library_describe(Library *library, const Jars *jars) {
-    library_load(library, jars, library->will_link ? LOAD_CODE : LOAD_FACTS);
+    bool some_new = look_up_facts(library, jars);
+    library_load(library, jars, library->will_link && some_new ? LOAD_CODE : LOAD_FACTS);
 }
 
 bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error) {
@@ -149,10 +242,13 @@ bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buf
 }
 
 bool library_recall(Library *library, uint64_t key, Buffer *result) {
-    (void)library, (void)key, (void)result;
-    return false;
+    Connection *connection = library->fleeting ? NULL : index_begin(library->index, 0);
+    if (!connection) return false;
+    bool found = rows_read_result(connection, key, result);
+    index_end(library->index, connection);
+    return found;
 }
 
 void library_remember(Library *library, uint64_t key, const void *result, size_t size) {
-    (void)library, (void)key, (void)result, (void)size;
+    if (library->index && !library->fleeting) writer_add_result(index_writer(library->index), key, result, size);
 }

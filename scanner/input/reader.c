@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A jar that changes while it is read is read again, this many times in all. */
 enum { READ_ATTEMPTS = 3 };
@@ -37,6 +38,7 @@ JarStatus reader_look(Arena *arena, const char *path) {
     uint64_t file_id = hash_mix(hash_mix(0, (uint64_t)file.st_dev), file.st_ino);
     if (S_ISDIR(file.st_mode)) return look_at_folder(arena, path, file_id);
     if (!S_ISREG(file.st_mode)) return absent(arena, path, "it is not a regular file");
+    if (!(file.st_mode & S_IROTH) && access(path, R_OK) != 0) return absent(arena, path, strerror(errno));
     JarStatus status = {.kind = JAR_FILE, .file_id = file_id, .size_bytes = (uint64_t)file.st_size};
     stamp_add(&status.stamp, &file);
     return status;
@@ -62,14 +64,14 @@ static CodeBuilder *builder_of(Reader *reader) {
     return reader->builder;
 }
 
-static const JarCode *keep(Reader *reader, JarCode *code) {
+const JarCode *reader_keep(Reader *reader, JarCode *code) {
     VEC_PUSH(NULL, &reader->codes, code);
     return code;
 }
 
 static JarReading damaged(Reader *reader, const char *cause, bool with_code) {
     JarReading reading = {.facts.damage = arena_string(&reader->arena, cause)};
-    if (with_code) reading.code = keep(reader, code_builder_finish(builder_of(reader)));
+    if (with_code) reading.code = reader_keep(reader, code_builder_finish(builder_of(reader)));
     return reading;
 }
 
@@ -83,7 +85,7 @@ static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parse
         !facts_read(&reader->arena, &container, &reading.facts, &reading.listing, &classes, &error))
         reading = damaged(reader, error.message, parsed);
     else if (parsed)
-        reading.code = keep(reader, parsing_run(parsed, builder_of(reader), &container, &classes));
+        reading.code = reader_keep(reader, parsing_run(parsed, builder_of(reader), &container, &classes));
     reading.size_bytes = container.size_bytes;
     reading.lasting = !container_failure(&container);
     VEC_FREE(&classes);

@@ -1,0 +1,178 @@
+#include "db/rows.h"
+
+#include "base/hash.h"
+#include "db/build.h"
+#include "db/records.h"
+
+#include <string.h>
+
+/* SQLite refuses a value of a billion bytes. Anything this large is worked out again instead. */
+enum { BLOB_MAX_BYTES = 512 << 20 };
+
+static Cursor column_bytes(sqlite3_stmt *query, int column) {
+    const void *bytes = sqlite3_column_blob(query, column);
+    return cursor_over(bytes, (size_t)sqlite3_column_bytes(query, column));
+}
+
+/* `owner` ties the bytes to what they describe, so that a whole record in the wrong place is caught too. */
+static uint64_t checksum(uint64_t owner, Cursor bytes) {
+    return hash_mix(owner, hash_bytes(bytes.at, cursor_left(&bytes)));
+}
+
+static uint64_t facts_checksum(const Jar *jar, uint64_t size_bytes, uint64_t listing_checksum, Cursor facts) {
+    return checksum(hash_mix(hash_mix(jar->stamp, size_bytes), listing_checksum), facts);
+}
+
+static uint64_t add_package_checksum(uint64_t sum, const char *name, Cursor names, Cursor contents) {
+    return checksum(checksum(hash_mix(sum, hash_text(name)), names), contents);
+}
+
+JarRow rows_read_facts(Connection *connection, Arena *arena, Jar *jar) {
+    sqlite3_stmt *query = connection_query(connection,
+                                           "SELECT id, listing_checksum, id IN (SELECT jar FROM code), size, "
+                                           "facts_checksum, facts FROM jars WHERE path = ? AND stamp = ? AND build = ?",
+                                           "tii", jar->path, jar->stamp, build_id());
+    if (!connection_next(connection, query)) return (JarRow){0};
+    JarRow row = {column_number(query, 0), column_number(query, 1), column_number(query, 2)};
+    Cursor record = column_bytes(query, 5);
+    JarFacts facts;
+    if (column_number(query, 4) != facts_checksum(jar, column_number(query, 3), row.listing_checksum, record) ||
+        !records_decode_facts(arena, record, &facts))
+        return (JarRow){0};
+    jar->facts = facts;
+    jar->size_bytes = column_number(query, 3);
+    return row;
+}
+
+bool rows_read_listing(Connection *connection, Arena *arena, JarRow row, JarListing *listing) {
+    sqlite3_stmt *query = connection_query(
+        connection, "SELECT name, classes, contents FROM packages WHERE jar = ? ORDER BY rowid", "i", row.id);
+    JarListing found = {0};
+    uint64_t sum = 0;
+    while (connection_next(connection, query)) {
+        ListedPackage package = {.name = arena_string(arena, column_text(query, 0))};
+        Cursor names = column_bytes(query, 1), contents = column_bytes(query, 2);
+        if (!records_decode_package(arena, names, contents, &package)) return false;
+        sum = add_package_checksum(sum, package.name, names, contents);
+        VEC_PUSH(arena, &found, package);
+    }
+    if (!connection_ok(connection) || sum != row.listing_checksum) return false;
+    *listing = found;
+    return true;
+}
+
+/* Reads the `bytes` of the row whose id and checksum the query gives, straight into their place. */
+static bool read_blob(Connection *connection, const char *table, sqlite3_stmt *query, uint64_t owner, Buffer *bytes) {
+    sqlite3_blob *blob = NULL;
+    if (!connection_next(connection, query) || sqlite3_blob_open(connection->db, "main", table, "bytes",
+                                                                 sqlite3_column_int64(query, 0), 0, &blob) != SQLITE_OK)
+        return false;
+    size_t size = (size_t)sqlite3_blob_bytes(blob);
+    buffer_free(bytes);
+    *bytes = (Buffer){memory_alloc(size + 1), size, size + 1};
+    connection->status = sqlite3_blob_read(blob, bytes->items, (int)size, 0);
+    sqlite3_blob_close(blob);
+    return connection_ok(connection) && column_number(query, 1) == checksum(owner, cursor_over(bytes->items, size));
+}
+
+JarCode *rows_read_code(Connection *connection, JarRow row, const Jar *jar) {
+    sqlite3_stmt *query = connection_query(connection, "SELECT id, checksum FROM code WHERE jar = ?", "i", row.id);
+    Buffer block = {0};
+    if (read_blob(connection, "code", query, jar->stamp, &block)) return code_open(block.items, block.count);
+    buffer_free(&block);
+    return NULL;
+}
+
+bool rows_read_result(Connection *connection, uint64_t key, Buffer *result) {
+    key = hash_mix(build_id(), key);
+    sqlite3_stmt *query = connection_query(connection, "SELECT id, checksum FROM results WHERE key = ?", "i", key);
+    return read_blob(connection, "results", query, key, result);
+}
+
+void rows_search(Connection *connection, PackageSearch search, PackageVisitor *visit, void *context) {
+#define SEARCH_WHERE(condition)                                                                                        \
+    "SELECT name, p.classes, contents, path, ifnull(outer_file, path) FROM packages p CROSS JOIN jars ON jars.id = "   \
+    "jar "                                                                                                             \
+    "WHERE " condition " AND instr(CAST(p.classes AS BLOB), CAST(?2 AS BLOB))"
+    const char *sql = search.whole_name ? SEARCH_WHERE("name = ?1")
+                      : *search.package ? SEARCH_WHERE("name >= ?1 AND name < ?1 || CAST(x'ff' AS TEXT)")
+                                        : SEARCH_WHERE("?1 = ''");
+    sqlite3_stmt *query = connection_query(connection, sql, "tt", search.package, search.text);
+    while (connection_next(connection, query)) {
+        Arena scratch = {0};
+        ListedPackage package = {.name = column_text(query, 0)};
+        if (records_decode_package(&scratch, column_bytes(query, 1), column_bytes(query, 2), &package))
+            visit(context, &package, column_text(query, 3), column_text(query, 4));
+        arena_free(&scratch);
+    }
+}
+
+JarRecord rows_prepare(const Jar *jar) {
+    JarRecord record = {.jar = *jar};
+    records_encode_facts(&jar->facts, &record.facts);
+    VEC_EACH (package, &jar->listing) {
+        size_t names = record.names.count, contents = record.contents.count;
+        records_encode_package(package, &record.names, &record.contents);
+        record.listing_checksum =
+            add_package_checksum(record.listing_checksum, package->name,
+                                 cursor_over(record.names.items + names, record.names.count - names - 1),
+                                 cursor_over(record.contents.items + contents, record.contents.count - contents));
+        VEC_PUSH(NULL, &record.content_ends, (uint32_t)record.contents.count);
+    }
+    if (jar->code && jar->code->block_bytes > BLOB_MAX_BYTES) record.jar.code = NULL;
+    if (jar->code) record.code_checksum = checksum(jar->stamp, cursor_over(jar->code->block, jar->code->block_bytes));
+    return record;
+}
+
+void rows_free_record(JarRecord *record) {
+    buffer_free(&record->facts);
+    buffer_free(&record->names);
+    buffer_free(&record->contents);
+    VEC_FREE(&record->content_ends);
+}
+
+static void write_packages(Connection *connection, uint64_t id, const JarRecord *record) {
+    const char *names = record->names.items;
+    size_t start = 0;
+    for (size_t i = 0; i < record->jar.listing.count; i++) {
+        size_t end = record->content_ends.items[i];
+        connection_finish(connection, connection_query(connection, "INSERT INTO packages VALUES (?, ?, ?, ?)", "ittb",
+                                                       id, record->jar.listing.items[i].name, names,
+                                                       record->contents.items + start, end - start));
+        names += strlen(names) + 1;
+        start = end;
+    }
+}
+
+void rows_write_jar(Connection *connection, const JarRecord *record) {
+    const Jar *jar = &record->jar, *file = jar;
+    while (file->outer) file = file->outer;
+    /* What was nested in an earlier version of the file goes with it. */
+    connection_finish(connection, connection_query(connection,
+                                                   "DELETE FROM jars WHERE outer_file = ?1 AND ?2 IS NOT "
+                                                   "(SELECT stamp FROM jars WHERE path = ?1)",
+                                                   "ti", jar->path, jar->stamp));
+    connection_finish(connection, connection_query(connection, "DELETE FROM jars WHERE path = ?", "t", jar->path));
+    Cursor facts = cursor_over(record->facts.items, record->facts.count);
+    connection_finish(connection,
+                      connection_query(connection, "INSERT INTO jars VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                       "ttiitiiiib", jar->path, jar->outer ? file->path : NULL, jar->size_bytes,
+                                       (uint64_t)jar->facts.class_count, jar->facts.damage, jar->stamp, build_id(),
+                                       record->listing_checksum,
+                                       facts_checksum(jar, jar->size_bytes, record->listing_checksum, facts), facts.at,
+                                       cursor_left(&facts)));
+    uint64_t id = (uint64_t)sqlite3_last_insert_rowid(connection->db);
+    write_packages(connection, id, record);
+    if (jar->code)
+        connection_finish(connection,
+                          connection_query(connection, "INSERT INTO code VALUES (NULL, ?, ?, ?)", "iib", id,
+                                           record->code_checksum, jar->code->block, jar->code->block_bytes));
+}
+
+void rows_write_result(Connection *connection, uint64_t key, const Buffer *result) {
+    if (result->count > BLOB_MAX_BYTES) return;
+    key = hash_mix(build_id(), key);
+    connection_finish(connection, connection_query(connection, "REPLACE INTO results VALUES (NULL, ?, ?, ?)", "iib",
+                                                   key, checksum(key, cursor_over(result->items, result->count)),
+                                                   result->items, result->count));
+}

@@ -1,0 +1,47 @@
+/* Moves jars and results between memory and the index's tables, inside the caller's transaction. Whatever is read has
+ * passed its checksum, and was written by this build for a file with this stamp. */
+#ifndef JARCLASH_DB_ROWS_H
+#define JARCLASH_DB_ROWS_H
+
+#include "db/connection.h"
+#include "model/jar.h"
+
+/* Where a jar is in the index. An id is never used again, so a row that has been replaced is just not found. */
+typedef struct {
+    uint64_t id; /* 0 if it is not there */
+    uint64_t listing_checksum;
+    bool has_code;
+} JarRow;
+
+/* A jar made ready for insertion, so that the thread which holds the lock has little to do. */
+typedef struct {
+    Jar jar; /* a copy, whose listing and code are still the original's */
+    Buffer facts, names, contents;
+    Ids content_ends; /* of each package */
+    uint64_t listing_checksum, code_checksum;
+} JarRecord;
+
+/* Also sets the jar's size. */
+JarRow rows_read_facts(Connection *connection, Arena *arena, Jar *jar);
+bool rows_read_listing(Connection *connection, Arena *arena, JarRow row, JarListing *listing);
+/* The caller frees it. NULL if it is absent or damaged. */
+JarCode *rows_read_code(Connection *connection, JarRow row, const Jar *jar);
+bool rows_read_result(Connection *connection, uint64_t key, Buffer *result);
+
+/* Called with each package whose classes hold the text, and the path of its jar; and with the path of the file, which
+ * differs for a nested jar. All is valid only during the call. */
+typedef void PackageVisitor(void *context, const ListedPackage *package, const char *path, const char *file);
+typedef struct {
+    const char *package; /* the packages' dotted name, or its start */
+    bool whole_name;
+    const char *text; /* holds no "$" */
+} PackageSearch;
+/* What it finds may be out of date, and is not checked. */
+void rows_search(Connection *connection, PackageSearch search, PackageVisitor *visit, void *context);
+
+JarRecord rows_prepare(const Jar *jar);
+void rows_free_record(JarRecord *record);
+void rows_write_jar(Connection *connection, const JarRecord *record);
+void rows_write_result(Connection *connection, uint64_t key, const Buffer *result);
+
+#endif
