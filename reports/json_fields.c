@@ -245,6 +245,7 @@ const Field json_report_fields[] = {
 static const Field finding_change_fields[] = {
     ENUM(FindingChange, change, name_change, 0),
     BOOL(FindingChange, worse),
+    BOOL(FindingChange, new_winner),
     OBJECTS(FindingChange, broken, failure_fields),
     OBJECTS(FindingChange, mended, failure_fields),
     POINTER(FindingChange, before, finding_fields),

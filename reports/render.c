@@ -1,7 +1,9 @@
 #include "reports/render.h"
 
+#include "base/files.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "reports/assets.h"
 #include "reports/formats.h"
 #include "reports/json.h"
 
@@ -18,10 +20,14 @@ static const struct {
     void (*render)(const View *view);
     void (*render_diff)(const View *view, const Diff *diff);
 } formats[FORMAT_COUNT] = {
-    [FORMAT_TEXT] = {"text", text_render, NULL}, [FORMAT_JSON] = {"json", json_render, json_render_diff},
-    [FORMAT_HTML] = {"html", NULL, NULL},        [FORMAT_SARIF] = {"sarif", NULL, NULL},
-    [FORMAT_JUNIT] = {"junit", NULL, NULL},      [FORMAT_MARKDOWN] = {"markdown", NULL, NULL},
-    [FORMAT_GITLAB] = {"gitlab", NULL, NULL},    [FORMAT_SCRIPT] = {"script", NULL, NULL},
+    [FORMAT_TEXT] = {"text", text_render, text_render_diff},
+    [FORMAT_JSON] = {"json", json_render, json_render_diff},
+    [FORMAT_HTML] = {"html", html_render, html_render_diff},
+    [FORMAT_SARIF] = {"sarif", sarif_render, NULL},
+    [FORMAT_JUNIT] = {"junit", junit_render, NULL},
+    [FORMAT_MARKDOWN] = {"markdown", markdown_render, markdown_render_diff},
+    [FORMAT_GITLAB] = {"gitlab", gitlab_render, NULL},
+    [FORMAT_SCRIPT] = {"script", script_render, NULL},
 };
 
 const char *format_name(Format format) {
@@ -30,7 +36,7 @@ const char *format_name(Format format) {
 
 bool format_named(const char *name, Format *format) {
     for (Format each = 0; each < FORMAT_COUNT; each++) {
-        if (!formats[each].render || !text_equal(formats[each].name, name)) continue;
+        if (!text_equal(formats[each].name, name)) continue;
         *format = each;
         return true;
     }
@@ -69,12 +75,32 @@ static void render(View view, const Diff *diff, Format format) {
     arena_free(&arena);
 }
 
+static bool save_stylesheet(const char *path, Error *error) {
+    Output output;
+    if (!output_open(&output, path, error)) return false;
+    fputs(asset_stylesheet, output.stream);
+    return output_close(&output, error);
+}
+
+static char *stylesheet_path(Arena *arena, const char *page) {
+    const char *extension =
+        text_ends(page, ".html") || text_ends(page, ".htm") ? strrchr(page, '.') : page + strlen(page);
+    return arena_printf(arena, "%.*s.css", (int)(extension - page), page);
+}
+
 static bool save(View view, const Diff *diff, Format format, const char *path, Error *error) {
     Output output;
     if (!output_open(&output, path, error)) return false;
+    Arena arena = {0};
+    /* A page that goes down a pipe has no folder for a stylesheet, and keeps its styles. */
+    bool is_linked = format == FORMAT_HTML && view.options->linked_stylesheet && output.target;
+    const char *stylesheet = is_linked ? stylesheet_path(&arena, path) : NULL;
+    view.stylesheet = stylesheet ? path_name(stylesheet) : NULL;
     view.out = output.stream;
     render(view, diff, format);
-    return output_close(&output, error);
+    bool saved = output_close(&output, error) && (!stylesheet || save_stylesheet(stylesheet, error));
+    arena_free(&arena);
+    return saved;
 }
 
 void report_render(const Report *report, Format format, const RenderOptions *options, FILE *out) {

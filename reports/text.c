@@ -38,11 +38,7 @@ static void write_explanations(Page *page) {
     const View *view = page->view;
     VEC_EACH (explanation, &view->report->explanations) {
         start_section(page);
-        const char *times =
-            explanation->occurrences > 1
-                ? arena_printf(view->arena, ", %s", view_count(view, explanation->occurrences, "time", "times"))
-                : "";
-        terminal_put(view, STYLE_DIM, arena_printf(view->arena, "line %u%s: ", (unsigned)explanation->line, times));
+        terminal_put(view, STYLE_DIM, arena_printf(view->arena, "%s: ", view_log_place(view, explanation)));
         terminal_line(view, STYLE_BOLD, explanation->error);
         Rows rows = {0};
         if (explanation->culprit)
@@ -123,7 +119,8 @@ static Briefs write_full_findings(Page *page) {
         if (page->verbose || (is_wanted && written++ < FULL_ERRORS_MAX)) {
             Arena scratch = {0};
             start_section(page);
-            text_write_finding(&(View){report, view->options, view->out, &scratch}, finding);
+            text_write_finding(&(View){report, view->options, view->out, .arena = &scratch}, finding,
+                               report->plan.count > 0);
             arena_free(&scratch);
         } else if (is_error || is_wanted || (finding->severity == SEVERITY_WARNING && report->kind != REPORT_EXPLAIN)) {
             VEC_PUSH(view->arena, &rest.shown, (Brief){finding, NULL});

@@ -89,43 +89,33 @@ static void add_call_path(const View *view, Rows *rows, const Strings *path) {
     }
 }
 
-/* The one that suits the deployment best, and Maven's, which is how most jars got there. */
 static void add_snippets(const View *view, Rows *rows, const Step *step) {
     VEC_EACH (snippet, &step->snippets) {
-        bool is_first = snippet == step->snippets.items;
-        bool is_exclusion = step->action == ACTION_REMOVE && text_equal(snippet->label, "Maven");
-        if (!is_first && !is_exclusion && !is_verbose(view)) continue;
+        if (!view_snippet_leads(step, snippet) && !is_verbose(view)) continue;
         add_row(view, rows, "", arena_printf(view->arena, "%s:", snippet->label));
         Strings lines = strings_split(view->arena, snippet->text, "\n");
         VEC_EACH (line, &lines) add_row(view, rows, "", arena_printf(view->arena, "  %s", *line));
     }
 }
 
-static void add_step_details(const View *view, Rows *rows, const Step *step, bool with_snippets) {
+static void add_step_details(const View *view, Rows *rows, const Step *step) {
     size_t shown = shown_of(view, step->loses.count, LOSSES_SHOWN);
     for (size_t i = 0; i < shown; i++)
         add_row(view, rows, "", arena_printf(view->arena, "loses: %s", step->loses.items[i]));
     add_rest(view, rows, step->loses.count - shown);
     VEC_EACH (reason, &step->unchecked) add_row(view, rows, "", arena_printf(view->arena, "unchecked: %s", *reason));
-    if (with_snippets) add_snippets(view, rows, step);
+    add_snippets(view, rows, step);
 }
 
-static bool only_removes(const Fix *fix) {
-    VEC_EACH (step, &fix->steps)
-        if (step->action != ACTION_REMOVE) return false;
-    return true;
-}
-
-/* `plan_follows` leaves the recommended fix's steps to the plan. */
 static void add_fixes(const View *view, Rows *rows, const Finding *finding, bool plan_follows) {
     static const Style styles[] = {STYLE_GREEN, STYLE_GREEN, STYLE_YELLOW, STYLE_RED};
     VEC_EACH (fix, &finding->fixes) {
         const char *outcome = fix->outcome && *fix->outcome ? fix->outcome : NULL;
         VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix->verdict), styles[fix->verdict], fix->summary, outcome});
         if (fix->verdict == FIX_RECOMMENDED && plan_follows) continue;
-        bool in_full = is_verbose(view) || fix->verdict != FIX_WORKS || only_removes(fix);
+        bool in_full = is_verbose(view) || fix->verdict != FIX_WORKS || view_only_removes(fix);
         VEC_EACH (step, &fix->steps)
-            if (in_full) add_step_details(view, rows, step, true);
+            if (in_full) add_step_details(view, rows, step);
     }
     if (!finding->fixes.count && finding->severity != SEVERITY_NOTE)
         add_row(view, rows, "help", rule_info(finding->rule)->help);
@@ -166,9 +156,9 @@ const char *text_evidence(const View *view, const Finding *finding) {
     return arena_printf(view->arena, "%s %s%s", first->kind, symbol_show(view->arena, first->symbol, false), rest);
 }
 
-void text_write_finding(const View *view, const Finding *finding) {
+void text_write_finding(const View *view, const Finding *finding, bool plan_follows) {
     text_write_headline(view, finding);
-    write_body(view, finding, view->report->plan.count > 0);
+    write_body(view, finding, plan_follows);
 }
 
 void text_write_step(const View *view, const Step *step, size_t number) {
@@ -178,7 +168,7 @@ void text_write_step(const View *view, const Step *step, size_t number) {
     Row heading = {arena_printf(view->arena, "step %zu", number), step->verified ? STYLE_GREEN : STYLE_YELLOW,
                    step->summary, where ? arena_printf(view->arena, "%s, on %s", status, where) : status};
     VEC_PUSH(view->arena, &rows, heading);
-    add_step_details(view, &rows, step, true);
+    add_step_details(view, &rows, step);
     terminal_rows(view, &rows);
 }
 
@@ -187,7 +177,7 @@ const char *text_finding_body(const View *view, const Finding *finding) {
     size_t size = 0;
     Arena scratch = {0};
     View plain = {view->report, &(RenderOptions){.directory = view->options->directory}, open_memstream(&bytes, &size),
-                  &scratch};
+                  .arena = &scratch};
     if (!plain.out) memory_exhausted();
     write_body(&plain, finding, false);
     if (fclose(plain.out) != 0) memory_exhausted();

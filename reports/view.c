@@ -77,7 +77,7 @@ const char *view_stack(const View *view, const ReportedDeployment *deployment) {
     return strings_join(view->arena, &parts, ", ");
 }
 
-const char *view_scope(const View *view) {
+const char *view_platform(const View *view) {
     const Report *report = view->report;
     Arena *arena = view->arena;
     Strings parts = {0};
@@ -88,10 +88,13 @@ const char *view_scope(const View *view) {
     if (report->java_release) VEC_PUSH(arena, &parts, arena_printf(arena, "Java %u", (unsigned)report->java_release));
     if (report->repositories.count)
         VEC_PUSH(arena, &parts, view_count(view, report->repositories.count, "repository", "repositories"));
-    const char *size = arena_printf(arena, "%s, %s", view_count(view, report->jar_count, "jar", "jars"),
-                                    view_count(view, report->class_count, "class", "classes"));
     const char *separator = report->deployments.count > 1 ? "; " : ", ";
-    return parts.count ? arena_printf(arena, "%s (%s)", size, strings_join(arena, &parts, separator)) : size;
+    return parts.count ? arena_printf(arena, " (%s)", strings_join(arena, &parts, separator)) : "";
+}
+
+const char *view_scope(const View *view) {
+    return arena_printf(view->arena, "%s, %s%s", view_count(view, view->report->jar_count, "jar", "jars"),
+                        view_count(view, view->report->class_count, "class", "classes"), view_platform(view));
 }
 
 static void add_unseen(Arena *arena, Strings *to, Map *seen, const Strings *from) {
@@ -108,6 +111,36 @@ Strings view_notices(const View *view) {
     return notices;
 }
 
+const char *view_left_out(const View *view, size_t count, const char *one, const char *many) {
+    return arena_printf(view->arena, "%s left out here; the JSON report has everything.",
+                        view_count(view, count, one, many));
+}
+
+const char *view_message(const View *view, const Finding *finding) {
+    const char *where = view_where(view, finding->deployment);
+    return where ? arena_printf(view->arena, "%s (%s)", finding->message, where) : finding->message;
+}
+
+bool view_is_failure(const View *view, const Finding *finding) {
+    return finding->severity == SEVERITY_ERROR || severity_fails(finding->severity, view->options->fail_on);
+}
+
+const char *view_log_place(const View *view, const Explanation *explanation) {
+    const char *line = arena_printf(view->arena, "line %u", (unsigned)explanation->line);
+    if (explanation->occurrences < 2) return line;
+    return arena_printf(view->arena, "%s, %s", line, view_count(view, explanation->occurrences, "time", "times"));
+}
+
+bool view_snippet_leads(const Step *step, const Snippet *snippet) {
+    return snippet == step->snippets.items || (step->action == ACTION_REMOVE && text_starts(snippet->label, "Maven"));
+}
+
+bool view_only_removes(const Fix *fix) {
+    VEC_EACH (step, &fix->steps)
+        if (step->action != ACTION_REMOVE) return false;
+    return true;
+}
+
 const char *view_part(JarPart part) {
     static const char *const labels[] = {"loads", "hidden", "calls", "holds"};
     return labels[part];
@@ -122,16 +155,19 @@ const char *view_step_status(const Step *step) {
     return step->verified ? "verified" : "not verified";
 }
 
-const char *view_classes(const View *view, const Finding *finding) {
-    const Grades *grades = &finding->grades;
+const char *view_graded(const View *view, size_t classes, const Grades *grades) {
     Strings parts = {0};
     if (grades->different_api)
         VEC_PUSH(view->arena, &parts, view_count(view, grades->different_api, "differs in API", "differ in API"));
     if (grades->same_api)
         VEC_PUSH(view->arena, &parts, view_count(view, grades->same_api, "with the same API", "with the same API"));
     if (grades->identical) VEC_PUSH(view->arena, &parts, view_count(view, grades->identical, "identical", "identical"));
-    const char *count = view_count(view, finding->classes.count, "class", "classes");
+    const char *count = view_count(view, classes, "class", "classes");
     return parts.count ? arena_printf(view->arena, "%s (%s)", count, strings_join(view->arena, &parts, ", ")) : count;
+}
+
+const char *view_classes(const View *view, const Finding *finding) {
+    return view_graded(view, finding->classes.count, &finding->grades);
 }
 
 const char *view_main_class(const View *view, const Finding *finding) {
@@ -162,14 +198,12 @@ bool view_explains(const View *view, const Finding *finding) {
 }
 
 static AuditRow audit_row(const View *view, const char *deployment, const char *stack) {
-    /* --fail-on never keeps the build green, but the matrix must still tell the truth. */
-    FailOn fail_on = view->options->fail_on == FAIL_ON_NEVER ? FAIL_ON_ERROR : view->options->fail_on;
     const char *where = view_where(view, deployment);
     AuditRow row = {.name = where ? where : deployment, .stack = stack};
     VEC_EACH (finding, &view->report->findings) {
         if (!text_equal(finding->deployment, deployment)) continue;
         row.counts[finding->severity]++;
-        row.fails |= severity_fails(finding->severity, fail_on);
+        row.fails |= view_is_failure(view, finding);
     }
     return row;
 }

@@ -8,7 +8,8 @@ typedef struct {
     const Report *report; /* for a diff, the later one */
     const RenderOptions *options;
     FILE *out;
-    Arena *arena; /* lasts for the rendering */
+    Arena *arena;           /* lasts for the rendering */
+    const char *stylesheet; /* the file that an HTML page links to, or NULL for styles in the page */
 } View;
 
 /* Relative to the deployment or to the working directory, where it is in one. */
@@ -27,15 +28,30 @@ const char *view_verdict(const View *view);
 const char *view_tally(const View *view);
 /* "190 jars, 80,120 classes (Flink 1.15.1, Hudi 0.12.2, Java 8)". */
 const char *view_scope(const View *view);
+/* The part of that in brackets, with the space before it; or "". */
+const char *view_platform(const View *view);
 /* "Flink 1.15.1, Hudi 0.12.2", or "". */
 const char *view_stack(const View *view, const ReportedDeployment *deployment);
 /* Of the report and its deployments, each once. */
 Strings view_notices(const View *view);
 
+/* A sentence that points to the JSON report for what did not fit. */
+const char *view_left_out(const View *view, size_t count, const char *one, const char *many);
+
+/* With its deployment, where the report has several. */
+const char *view_message(const View *view, const Finding *finding);
+/* Whether it is shown as a failure. --fail-on never keeps the build green, but an error is still one. */
+bool view_is_failure(const View *view, const Finding *finding);
+/* "line 212, 3 times". */
+const char *view_log_place(const View *view, const Explanation *explanation);
+/* The snippet that suits the deployment best, and Maven's exclusion, since Maven is how most jars got there. */
+bool view_snippet_leads(const Step *step, const Snippet *snippet);
+bool view_only_removes(const Fix *fix);
 const char *view_part(JarPart part);
 const char *view_fix_label(FixVerdict verdict);
 const char *view_step_status(const Step *step);
 /* "1,204 classes (310 differ in API, 894 are identical)". */
+const char *view_graded(const View *view, size_t classes, const Grades *grades);
 const char *view_classes(const View *view, const Finding *finding);
 /* The class that best stands for the finding, or NULL. */
 const char *view_main_class(const View *view, const Finding *finding);

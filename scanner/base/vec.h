@@ -38,6 +38,8 @@
 
 /* For qsort comparators. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+/* Evaluates an argument twice. */
+#define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 
 __attribute__((returns_nonnull)) void *vec_grown(Arena *arena, void *items, size_t item_size, size_t count,
                                                  size_t needed, size_t *capacity);

@@ -93,24 +93,15 @@ static uint64_t deployment_key(const Comparison *comparison, Side side, size_t i
     }
 }
 
-/* Its path inside its install, or else its file name. */
-static const char *jar_place(const Report *report, const ReportedJar *jar) {
-    VEC_EACH (deployment, &report->deployments) {
-        const char *place = path_below(deployment->name, jar->path);
-        if (place) return place;
-    }
-    return path_name(jar->path);
-}
-
 enum { BY_PLACE_AND_CONTENTS, BY_NAME_AND_CONTENTS, BY_PLACE, BY_CONTENTS, BY_ARTIFACT, BY_FAMILY, JAR_PASSES };
 
 static uint64_t jar_key(const Comparison *comparison, Side side, size_t index, unsigned pass) {
     const Report *report = comparison->reports[side];
     const ReportedJar *jar = &report->jars.items[index];
     switch (pass) {
-    case BY_PLACE_AND_CONTENTS: return hash_mix(hash_text(jar_place(report, jar)), hash_text(jar->digest));
+    case BY_PLACE_AND_CONTENTS: return hash_mix(hash_text(report_jar_place(report, jar->path)), hash_text(jar->digest));
     case BY_NAME_AND_CONTENTS: return hash_mix(hash_text(path_name(jar->path)), hash_text(jar->digest));
-    case BY_PLACE: return hash_text(jar_place(report, jar));
+    case BY_PLACE: return hash_text(report_jar_place(report, jar->path));
     case BY_CONTENTS: return hash_text(jar->digest);
     case BY_ARTIFACT: return hash_text(jar->artifact);
     default: return hash_without_numbers(jar->artifact);
@@ -151,8 +142,9 @@ static void compare_jars(const Comparison *comparison) {
         uint32_t partner = comparison->jars.of[AFTER][i];
         const ReportedJar *after = &diff->after.jars.items[i],
                           *before = partner == NONE ? NULL : &diff->before.jars.items[partner];
-        bool is_same = before && text_equal(before->digest, after->digest) &&
-                       text_equal(jar_place(&diff->before, before), jar_place(&diff->after, after));
+        bool is_same =
+            before && text_equal(before->digest, after->digest) &&
+            text_equal(report_jar_place(&diff->before, before->path), report_jar_place(&diff->after, after->path));
         if (!is_same)
             VEC_PUSH(&diff->arena, &diff->jars, (JarChange){before ? CHANGE_CHANGED : CHANGE_ADDED, before, after});
     }
@@ -275,10 +267,10 @@ static void compare_finding(const Comparison *comparison, const Finding *before,
                             after,
                             failures_beyond(&diff->arena, after, before),
                             failures_beyond(&diff->arena, before, after),
+                            !same_jar(comparison, before->winner, after->winner),
                             after->severity > before->severity};
     VEC_EACH (failure, &change.broken) change.worse |= failure->reachable;
-    if (change.broken.count || change.mended.count || before->severity != after->severity ||
-        !same_jar(comparison, before->winner, after->winner))
+    if (change.broken.count || change.mended.count || before->severity != after->severity || change.new_winner)
         VEC_PUSH(&diff->arena, &diff->findings, change);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     Change change;
     const Finding *before, *after;
     ReportedFailures broken, mended; /* where it is on both sides: the failures of only `after`, and of only `before` */
+    bool new_winner;
     bool worse; /* it is added, more severe than before, or breaks a reachable reference that worked */
 } FindingChange;
 

@@ -1,5 +1,6 @@
 #include "model/report.h"
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -20,6 +21,18 @@ size_t report_count(const Report *report, Severity severity) {
     size_t count = 0;
     VEC_EACH (finding, &report->findings) count += finding->severity == severity;
     return count;
+}
+
+const char *report_jar_place(const Report *report, const char *path) {
+    VEC_EACH (deployment, &report->deployments) {
+        const char *place = path_below(deployment->name, path);
+        if (place) return place;
+    }
+    return path_name(path);
+}
+
+size_t grades_total(const Grades *grades) {
+    return (size_t)grades->identical + grades->same_api + grades->different_api;
 }
 
 static int compare_findings(const void *first, const void *second) {

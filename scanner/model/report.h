@@ -189,6 +189,9 @@ typedef struct {
 const char *severity_name(Severity severity);
 const char *action_name(Action action);
 size_t report_count(const Report *report, Severity severity);
+/* A jar's path inside its install, or else its file name: the same on every node. */
+const char *report_jar_place(const Report *report, const char *path);
+size_t grades_total(const Grades *grades);
 /* Most important first; the order is total, so it does not depend on the order of discovery. */
 void report_sort_findings(Report *report);
 void report_free(Report *report);

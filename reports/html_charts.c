@@ -1,0 +1,371 @@
+/* The two pictures of a deployment: its loaders with their jars in order, and a heat map of shared classes. Colours
+ * are attributes, which the stylesheet overrides by class. */
+#include "reports/html.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/text.h"
+
+/* In pixels of the view box. */
+enum {
+    CHART_WIDTH = 1000,
+    INDENT = 22,
+    TITLE_HEIGHT = 24,
+    STRIP_HEIGHT = 30,
+    LABEL_HEIGHT = 19,
+    LOADER_GAP = 18,
+    CELL = 38,
+    NAME_WIDTH = 380,
+};
+
+enum {
+    LABELS_MAX = 6,
+    JARS_LISTED = 1500,
+    HEAT_JARS = 16,
+    HEAT_LEVELS = 5,
+    OVERLAPS_LISTED = 40,
+    NAME_CHARACTERS = 46
+};
+
+/* From least to most telling. */
+typedef enum { ROLE_ALONE, ROLE_SHARES, ROLE_WARNED, ROLE_HIDDEN, ROLE_AT_FAULT, ROLE_COUNT } Role;
+
+static const struct {
+    const char *class_name, *fill, *legend;
+} roles[ROLE_COUNT] = {
+    {"alone", "#c9ced6", "shares no class"}, {"shares", "#7d9cc9", "shares classes"},
+    {"warned", "#e0a526", "in a warning"},   {"hidden", "#8b5cd6", "hidden, in an error"},
+    {"fault", "#d6383f", "in an error"},
+};
+
+typedef struct {
+    Markup *html;
+    const ReportedDeployment *deployment;
+    Map roles, classes; /* by the path's hash */
+} Picture;
+
+static void raise_role(Picture *picture, const char *jar, Role role) {
+    if (map_intern(&picture->roles, hash_text(jar), role) < role) map_set(&picture->roles, hash_text(jar), role);
+}
+
+static Picture picture_of(Markup *html, const ReportedDeployment *deployment) {
+    const Report *report = html->view->report;
+    Picture picture = {html, .deployment = deployment};
+    VEC_EACH (jar, &report->jars) map_set(&picture.classes, hash_text(jar->path), MINIMUM(jar->classes, NONE - 1));
+    VEC_EACH (overlap, &deployment->overlaps)
+        VEC_EACH (jar, &overlap->jars) raise_role(&picture, *jar, ROLE_SHARES);
+    VEC_EACH (finding, &report->findings) {
+        if (finding->severity == SEVERITY_NOTE || !text_equal(finding->deployment, deployment->name)) continue;
+        VEC_EACH (party, &finding->parties) {
+            Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
+            raise_role(&picture, party->jar, finding->severity == SEVERITY_ERROR ? in_error : ROLE_WARNED);
+        }
+    }
+    return picture;
+}
+
+static size_t lookup(const Map *map, const char *jar) {
+    uint32_t value = map_get(map, hash_text(jar));
+    return value == NONE ? 0 : value;
+}
+
+static const char *short_name(Arena *arena, const char *path) {
+    const char *name = escape_text(arena, ESCAPE_TERMINAL, path_name(path)), *end = name;
+    uint32_t code_point;
+    for (size_t i = 0; *end && i < NAME_CHARACTERS; i++) end += escape_decode(end, &code_point);
+    return *end ? arena_printf(arena, "%.*s…", (int)(end - name), name) : name;
+}
+
+/* A bar's area hints at the jar's size, while the smallest jars stay visible. */
+static size_t bar_weight(const Picture *picture, const char *jar) {
+    size_t classes = lookup(&picture->classes, jar), root = 0;
+    while (root * root < classes) root++;
+    return root + 6;
+}
+
+typedef struct {
+    size_t x, position;
+} Label;
+
+/* Labels on the left run rightwards and step up; those on the right mirror that. So no line crosses a name. */
+static size_t add_labels(const Picture *picture, const ReportedLoader *loader, const Label *labels, size_t count,
+                         size_t top) {
+    size_t left = 0;
+    while (left < count && labels[left].x < CHART_WIDTH / 2) left++;
+    for (size_t i = 0; i < count; i++) {
+        const char *jar = loader->jars.items[labels[i].position];
+        size_t x = labels[i].x, y = top + LABEL_HEIGHT * (i < left ? left - i : i + 1);
+        Role role = (Role)lookup(&picture->roles, jar);
+        markup_add(picture->html,
+                   "<path class=\"line %s\" d=\"M%zu %zuV%zu\" stroke=\"%s\"/><text x=\"%zu\" y=\"%zu\" "
+                   "text-anchor=\"%s\">%zu. %s</text>\n",
+                   roles[role].class_name, x, top, y, roles[role].fill, i < left ? x + 5 : x - 5, y,
+                   i < left ? "start" : "end", labels[i].position + 1, short_name(picture->html->view->arena, jar));
+    }
+    return count * LABEL_HEIGHT;
+}
+
+/* Returns the height that it took. */
+static size_t add_strip(const Picture *picture, const ReportedLoader *loader, size_t left, size_t top) {
+    const View *view = picture->html->view;
+    size_t total = 0, passed = 0, label_count = 0, width = MINIMUM(CHART_WIDTH - left, loader->jars.count * 4 * CELL);
+    Role labelled = ROLE_WARNED;
+    VEC_EACH (jar, &loader->jars) {
+        total += bar_weight(picture, *jar);
+        if (lookup(&picture->roles, *jar) >= ROLE_HIDDEN) labelled = ROLE_HIDDEN;
+    }
+    if (loader->jars.count <= LABELS_MAX) labelled = ROLE_ALONE;
+    Label labels[LABELS_MAX];
+    for (size_t i = 0; total && i < loader->jars.count; i++) {
+        const char *jar = loader->jars.items[i];
+        size_t from = left + passed * width / total, to = left + (passed += bar_weight(picture, jar)) * width / total;
+        Role role = (Role)lookup(&picture->roles, jar);
+        if (role >= labelled && label_count < LABELS_MAX)
+            labels[label_count++] = (Label){(from + to - (to > from)) / 2, i};
+        if (to == from && role < ROLE_WARNED) continue;
+        markup_add(picture->html,
+                   "<rect class=\"%s\" x=\"%zu\" y=\"%zu\" width=\"%zu\" height=\"%zu\" rx=\"1\" "
+                   "fill=\"%s\"><title>%zu. %s, %s</title></rect>\n",
+                   roles[role].class_name, from, top, to - from > 1 ? to - from - 1 : 1, (size_t)STRIP_HEIGHT,
+                   roles[role].fill, i + 1, path_name(jar),
+                   view_count(view, lookup(&picture->classes, jar), "class", "classes"));
+    }
+    return total ? STRIP_HEIGHT + add_labels(picture, loader, labels, label_count, top + STRIP_HEIGHT) : 0;
+}
+
+typedef struct {
+    size_t x, y;
+} Point;
+
+/* Draws the loader and then those under it. Returns the next free y. */
+static size_t add_branch(const Picture *picture, size_t index, Point at, bool *drawn) {
+    Markup *html = picture->html;
+    const ReportedLoader *loaders = picture->deployment->loaders.items, *loader = &loaders[index];
+    drawn[index] = true;
+    size_t middle = at.y + TITLE_HEIGHT / 2 - 2, y = at.y + TITLE_HEIGHT;
+    markup_add(html,
+               "<circle class=\"node\" cx=\"%zu\" cy=\"%zu\" r=\"4\"/><text x=\"%zu\" y=\"%zu\"><tspan "
+               "font-weight=\"bold\" font-size=\"14\">%s</tspan>"
+               "<tspan class=\"muted\" dx=\"10\" fill=\"#5b6472\">%s, %s</tspan></text>\n",
+               at.x + 5, middle, at.x + INDENT, middle + 5, loader->name, loader->delegation,
+               view_count(html->view, loader->jars.count, "jar", "jars"));
+    y += add_strip(picture, loader, at.x + INDENT, y) + LOADER_GAP;
+    for (size_t child = index + 1; child < picture->deployment->loaders.count; child++) {
+        if (drawn[child] || !text_equal(loaders[child].parent, loader->name) || at.x > CHART_WIDTH / 4) continue;
+        markup_add(html, "<path class=\"line\" d=\"M%zu %zuV%zuh18\" fill=\"none\" stroke=\"#9aa3b0\"/>\n", at.x + 5,
+                   middle + 4, y + TITLE_HEIGHT / 2 - 2);
+        y = add_branch(picture, child, (Point){at.x + INDENT, y}, drawn);
+    }
+    return y;
+}
+
+static void open_svg(Markup *html, size_t width, size_t height, const char *label) {
+    markup_add(html,
+               "<div class=\"scroll\"><svg role=\"img\" aria-label=\"%s\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 "
+               "%zu %zu\" "
+               "font-family=\"sans-serif\" font-size=\"12\">\n",
+               label, width, height, width, height);
+}
+
+static void add_swatch(Markup *html, const char *class_name, const char *fill, const char *legend) {
+    markup_add(html,
+               "<span><svg width=\"12\" height=\"12\" aria-hidden=\"true\"><rect class=\"%s\" width=\"12\" "
+               "height=\"12\" rx=\"2\" fill=\"%s\"/></svg> %s</span>\n",
+               class_name, fill, legend);
+}
+
+static void add_loader_picture(Picture *picture) {
+    Markup *html = picture->html, drawing = {html->view, .escape = ESCAPE_XML};
+    size_t count = picture->deployment->loaders.count, height = 0;
+    bool *drawn = ARENA_NEW(html->view->arena, bool, count + 1);
+    picture->html = &drawing; /* the height is known only afterwards */
+    for (size_t i = 0; i < count; i++)
+        if (!drawn[i]) height = add_branch(picture, i, (Point){0, height}, drawn);
+    picture->html = html;
+    open_svg(html, CHART_WIDTH, height,
+             "The class loaders, each with its jars in search order; the tables below say the same");
+    buffer_add_text(&html->bytes, buffer_text(&drawing.bytes));
+    buffer_free(&drawing.bytes);
+    markup_add(html, "</svg></div>\n<p class=\"legend\">");
+    for (size_t role = ROLE_COUNT; role--;)
+        add_swatch(html, roles[role].class_name, roles[role].fill, roles[role].legend);
+    markup_add(html, "</p>\n");
+}
+
+static void add_jar_list(const Picture *picture, const ReportedLoader *loader) {
+    Markup *html = picture->html;
+    size_t shown = MINIMUM(loader->jars.count, JARS_LISTED);
+    if (!shown) return;
+    markup_add(html, "<details class=\"more\"><summary>%s: %s in order</summary>\n", loader->name,
+               view_count(html->view, loader->jars.count, "jar", "jars"));
+    markup_add(html, HTML_TABLE "<thead><tr><th>#</th><th>Jar</th><th>Classes</th><th>Role</th></tr></thead><tbody>\n");
+    for (size_t i = 0; i < shown; i++) {
+        const char *jar = loader->jars.items[i];
+        size_t role = lookup(&picture->roles, jar);
+        markup_add(html, "<tr><td>%zu</td><td><code>%s</code></td><td>%zu</td><td>%s</td></tr>\n", i + 1,
+                   view_path(html->view, picture->deployment->name, jar), lookup(&picture->classes, jar),
+                   role ? roles[role].legend : "");
+    }
+    markup_add(html, HTML_TABLE_END);
+    html_add_left_out(html, loader->jars.count - shown, "jar", "jars");
+    markup_add(html, "</details>\n");
+}
+
+static void add_settings(Markup *html, const Settings *settings) {
+    if (!settings->count) return;
+    markup_add(html, "<details class=\"more\"><summary>%s that shaped the loaders</summary>\n",
+               view_count(html->view, settings->count, "setting", "settings"));
+    markup_add(html, HTML_TABLE "<thead><tr><th>Setting</th><th>Value</th><th>From</th></tr></thead><tbody>\n");
+    VEC_EACH (setting, settings)
+        markup_add(html, "<tr><td><code>%s</code></td><td><code>%s</code></td><td>%s</td></tr>\n", setting->key,
+                   setting->value ? setting->value : "", setting->source ? setting->source : "");
+    markup_add(html, HTML_TABLE_END "</details>\n");
+}
+
+void html_add_loaders(Markup *html, const ReportedDeployment *deployment) {
+    Picture picture = picture_of(html, deployment);
+    add_loader_picture(&picture);
+    VEC_EACH (loader, &deployment->loaders) add_jar_list(&picture, loader);
+    add_settings(html, &deployment->settings);
+    map_free(&picture.roles);
+    map_free(&picture.classes);
+}
+
+typedef struct {
+    const char *path;
+    size_t shared, differing;
+} Sharing;
+
+typedef VEC(Sharing) Sharers;
+
+static void add_shares(Sharing *sharing, const Grades *grades) {
+    sharing->shared += grades_total(grades);
+    sharing->differing += grades->different_api;
+}
+
+static int compare_sharers(const void *first, const void *second) {
+    const Sharing *a = first, *b = second;
+    int order = COMPARE(b->differing, a->differing);
+    if (!order) order = COMPARE(b->shared, a->shared);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+/* Those whose copies differ most come first. */
+static Sharers rank_sharers(Arena *arena, const ReportedDeployment *deployment) {
+    Sharers sharers = {0};
+    Map positions = {0};
+    VEC_EACH (overlap, &deployment->overlaps) {
+        VEC_EACH (jar, &overlap->jars) {
+            uint32_t at = map_intern(&positions, hash_text(*jar), (uint32_t)sharers.count);
+            if (at == sharers.count) VEC_PUSH(arena, &sharers, (Sharing){.path = *jar});
+            add_shares(&sharers.items[at], &overlap->grades);
+        }
+    }
+    map_free(&positions);
+    VEC_SORT(&sharers, compare_sharers);
+    return sharers;
+}
+
+static const char *const heat_fills[2][HEAT_LEVELS] = {{"#e6eefa", "#c8daf3", "#9dbce8", "#3f74c2", "#24508f"},
+                                                       {"#fdeaea", "#f9c9c9", "#f19c9c", "#cf343b", "#951c24"}};
+
+static void add_cell(Markup *html, const Sharing *cell, const Sharing *row, const Sharing *column, Point at) {
+    size_t level = 0;
+    for (size_t rest = cell->shared / 10; rest && level + 1 < HEAT_LEVELS; rest /= 10) level++;
+    bool differs = cell->differing > 0;
+    markup_add(html, "<g class=\"%s level%zu\"><title>%s and %s: %s, %zu differing in API</title>",
+               differs ? "hot" : "cool", level, path_name(row->path), path_name(column->path),
+               view_count(html->view, cell->shared, "class", "classes"), cell->differing);
+    markup_add(html, "<rect x=\"%zu\" y=\"%zu\" width=\"36\" height=\"24\" rx=\"3\" fill=\"%s\"/>", at.x, at.y,
+               heat_fills[differs][level]);
+    bool is_long = cell->shared > 9999;
+    markup_add(html, "<text x=\"%zu\" y=\"%zu\" text-anchor=\"middle\" font-size=\"11\" fill=\"%s\">%zu%s</text></g>\n",
+               at.x + 18, at.y + 16, level > 2 ? "#fff" : "#1b2230", is_long ? cell->shared / 1000 : cell->shared,
+               is_long ? "k" : "");
+}
+
+static void add_heat_map(Markup *html, const ReportedDeployment *deployment, const Sharing *jars, size_t count) {
+    enum { ROW = 26 };
+    Sharing cells[HEAT_JARS][HEAT_JARS] = {0};
+    VEC_EACH (overlap, &deployment->overlaps) {
+        bool holds[HEAT_JARS];
+        for (size_t i = 0; i < count; i++) holds[i] = strings_contain(&overlap->jars, jars[i].path);
+        for (size_t i = 0; i < count * count; i++)
+            if (holds[i / count] && holds[i % count] && i / count != i % count)
+                add_shares(&cells[i / count][i % count], &overlap->grades);
+    }
+    open_svg(html, NAME_WIDTH + count * CELL, (count + 1) * ROW,
+             "Classes that each pair of jars shares; the table below lists the largest overlaps");
+    for (size_t row = 0; row < count; row++) {
+        size_t y = (row + 1) * ROW;
+        markup_add(html, "<text x=\"%zu\" y=\"18\" text-anchor=\"middle\" font-weight=\"bold\">%zu</text>",
+                   NAME_WIDTH + row * CELL + 18, row + 1);
+        markup_add(html,
+                   "<text x=\"%zu\" y=\"%zu\" text-anchor=\"end\">%s</text><text x=\"%zu\" y=\"%zu\" "
+                   "text-anchor=\"end\" font-weight=\"bold\">%zu</text>\n",
+                   (size_t)NAME_WIDTH - 32, y + 16, short_name(html->view->arena, jars[row].path),
+                   (size_t)NAME_WIDTH - 8, y + 16, row + 1);
+        for (size_t column = 0; column < count; column++) {
+            Point at = {NAME_WIDTH + column * CELL, y};
+            if (cells[row][column].shared)
+                add_cell(html, &cells[row][column], &jars[row], &jars[column], at);
+            else if (row != column)
+                markup_add(html,
+                           "<rect class=\"empty\" x=\"%zu\" y=\"%zu\" width=\"36\" height=\"24\" rx=\"3\" "
+                           "fill=\"#f3f4f7\"/>\n",
+                           at.x, at.y);
+        }
+    }
+    markup_add(html, "</svg></div>\n<p class=\"legend\">");
+    add_swatch(html, "fault", heat_fills[true][3], "some copies differ in API");
+    add_swatch(html, "shares", heat_fills[false][3], "identical, or the same API");
+    markup_add(html, "<span>A stronger shade is ten times as many classes.</span></p>\n");
+}
+
+static int compare_overlaps(const void *first, const void *second) {
+    const Overlap *a = *(const Overlap *const *)first, *b = *(const Overlap *const *)second;
+    int order = COMPARE(grades_total(&b->grades), grades_total(&a->grades));
+    return order ? order : COMPARE(a, b);
+}
+
+static void add_overlap_table(Markup *html, const ReportedDeployment *deployment) {
+    VEC(const Overlap *) sorted = {0};
+    VEC_EACH (overlap, &deployment->overlaps) VEC_PUSH(html->view->arena, &sorted, overlap);
+    VEC_SORT(&sorted, compare_overlaps);
+    sorted.count = MINIMUM(sorted.count, OVERLAPS_LISTED);
+    markup_add(
+        html,
+        "<details class=\"more\"><summary>The largest overlaps, and who wins each</summary>\n" HTML_TABLE
+        "<thead><tr><th>Jars</th><th>Different API</th><th>Same API</th><th>Identical</th></tr></thead><tbody>\n");
+    VEC_EACH (each, &sorted) {
+        const Overlap *overlap = *each;
+        markup_add(html, "<tr><td>");
+        for (size_t i = 0; i < overlap->jars.count && i < HEAT_JARS; i++) {
+            markup_add(html, "<code>%s</code>", path_name(overlap->jars.items[i]));
+            if (text_equal(overlap->jars.items[i], overlap->winner))
+                markup_add(html, " <b class=\"tag loads\">loads</b>");
+            markup_add(html, "<br>");
+        }
+        if (overlap->jars.count > HEAT_JARS) markup_add(html, "and %zu more", overlap->jars.count - HEAT_JARS);
+        markup_add(html, "</td><td>%zu</td><td>%zu</td><td>%zu</td></tr>\n", (size_t)overlap->grades.different_api,
+                   (size_t)overlap->grades.same_api, (size_t)overlap->grades.identical);
+    }
+    markup_add(html, HTML_TABLE_END);
+    html_add_left_out(html, deployment->overlaps.count - sorted.count, "overlap", "overlaps");
+    markup_add(html, "</details>\n");
+}
+
+void html_add_overlaps(Markup *html, const ReportedDeployment *deployment) {
+    Sharers sharers = rank_sharers(html->view->arena, deployment);
+    if (!sharers.count) {
+        markup_add(html, "<p>No two jars share a class.</p>\n");
+        return;
+    }
+    if (sharers.count > HEAT_JARS)
+        markup_add(html,
+                   "<p class=\"muted\">Of the %zu jars that share classes, the %zu whose copies differ most.</p>\n",
+                   sharers.count, (size_t)HEAT_JARS);
+    add_heat_map(html, deployment, sharers.items, MINIMUM(sharers.count, HEAT_JARS));
+    add_overlap_table(html, deployment);
+}
