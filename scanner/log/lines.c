@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdlib.h>
 
 /* A line longer than the window is read in pieces. No error's own text is longer than MESSAGE_BYTES. */
 enum { WINDOW_BYTES = 256 << 10, MESSAGE_BYTES = 4 << 10 };

@@ -141,6 +141,14 @@ def run_java(classpath, main, *arguments, options=(), jdk=JDK):
     return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS, check=False)
 
 
+@functools.cache
+def _replica():
+    folder = tempfile.mkdtemp(prefix="jarclash-replica-")
+    atexit.register(shutil.rmtree, folder)
+    subprocess.run([FIXTURES / "parquet-clash" / "build.sh", folder], check=True, env={**os.environ, "JAVA_HOME": JDK})
+    return folder
+
+
 def findings(report, rule=None, severity=None):
     """The findings of a JSON report that have this rule and severity."""
     return [f for f in report["findings"] if rule in (None, f["rule"]) and severity in (None, f["severity"])]
@@ -172,6 +180,11 @@ class Case(unittest.TestCase):
     def jar(self, name, *contents, **details):
         """write_jar, under self.tmp."""
         return write_jar(self.tmp / name, *contents, **details)
+
+    def replica(self):
+        """Puts the replica of the Parquet clash in self.tmp, as flink/ and m2/, and returns flink/lib."""
+        shutil.copytree(_replica(), self.tmp, dirs_exist_ok=True)
+        return self.tmp / "flink" / "lib"
 
     def write(self, name, contents):
         """Writes one file under self.tmp, and returns its path."""
