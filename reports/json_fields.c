@@ -1,4 +1,4 @@
-/* The names here are a stored format: docs/report.schema.json and docs/diff.schema.json follow them. */
+/* The names here are a stored format: docs/report.schema.json follows them. */
 #include "reports/json_fields.h"
 
 #include "base/hash.h"

@@ -21,6 +21,12 @@ static size_t last_to_change(const Operations *operations, size_t index, const c
     return index;
 }
 
+static size_t next_to_fill(const Operations *operations, size_t index, const char *path) {
+    while (++index < operations->count)
+        if (text_equal(operations->items[index].to, path)) return index + 1;
+    return 0;
+}
+
 static bool depends_on(const Operation *later, const Operation *earlier) {
     if (changes(earlier, later->to) || (takes_file(later) && changes(earlier, later->from))) return true;
     return takes_file(earlier) && changes(later, earlier->from);
@@ -33,8 +39,8 @@ static void write_operation(const View *view, const Operations *operations, size
     fprintf(view->out, "    %zu)\n        kind=%s\n        from=%s\n        to=%s\n", index + 1, kinds[operation->kind],
             escape_text(view->arena, ESCAPE_SHELL, operation->from),
             escape_text(view->arena, ESCAPE_SHELL, operation->to));
-    fprintf(view->out, "        maker=%zu vacater=%zu successors='", maker,
-            last_to_change(operations, index, operation->to));
+    fprintf(view->out, "        maker=%zu vacater=%zu refiller=%zu successors='", maker,
+            last_to_change(operations, index, operation->to), next_to_fill(operations, index, operation->from));
     for (size_t later = index + 1; later < operations->count; later++)
         if (depends_on(&operations->items[later], operation)) fprintf(view->out, " %zu", later + 1);
     fputs("'\n        ;;\n", view->out);

@@ -2,6 +2,7 @@
 # The rest is the same for every plan. `operation N` sets:
 #   kind, from, to       move or copy the file `from`, or write the text `from`, to the file `to`
 #   maker, vacater       the earlier operations that provide `from` and that clear `to`, or 0
+#   refiller             the later operation that puts another file at `from`, or 0
 #   successors           the later operations that can only have run after this one
 # Whether an operation is done is read from the files, so a run that was cut short can be finished or undone.
 
@@ -59,6 +60,18 @@ check_apply() {
     need_writable_folder "$to"
 }
 
+# A later move can look done only because some other file has its target's name.
+check_has_left() {
+    if [ "$kind" = move ] && exists "$from" && { [ "$refiller" = 0 ] || ! is_done "$refiller"; }; then
+        refuse "there is a file both at $from and where the plan moves it; nothing was changed"
+    fi
+}
+
+rename() {
+    if exists "$2"; then refuse "$2 has just appeared, and is never overwritten"; fi
+    mv -- "$1" "$2"
+}
+
 check_undo() {
     if [ "$kind" = move ]; then need_writable_folder "$from"; fi
     need_writable_folder "$to"
@@ -87,20 +100,20 @@ apply() {
     partial=$to.jarclash-$$
     case $kind in
     move)
-        mv -- "$from" "$to"
+        rename "$from" "$to"
         say "moved $from to $to"
         ;;
     copy)
         cp -- "$from" "$partial"
-        mv -- "$partial" "$to"
+        rename "$partial" "$to"
         say "copied $from to $to"
         ;;
     write)
         if [ -f "$to" ]; then cp -p -- "$to" "$partial"; fi # for its permissions: it may hold passwords
         if [ -f "$partial" ]; then chmod u+w "$partial"; fi
         printf '%s' "$from" >"$partial"
-        if exists "$to"; then mv -- "$to" "$original"; else : >"$absence"; fi
-        mv -- "$partial" "$to"
+        if exists "$to"; then rename "$to" "$original"; else : >"$absence"; fi
+        rename "$partial" "$to"
         say "wrote $to"
         ;;
     esac
@@ -109,7 +122,7 @@ apply() {
 undo() {
     case $kind in
     move)
-        mv -- "$to" "$from"
+        rename "$to" "$from"
         say "moved $to back to $from"
         ;;
     copy)
@@ -120,10 +133,10 @@ undo() {
         if printf '%s' "$from" | cmp -s -- - "$to"; then
             rm -f -- "$to"
         elif exists "$to"; then
-            mv -- "$to" "$to.edited-$$"
+            rename "$to" "$to.edited-$$"
             say "kept your later edits as $to.edited-$$"
         fi
-        if exists "$original"; then mv -- "$original" "$to"; else rm -- "$absence"; fi
+        if exists "$original"; then rename "$original" "$to"; else rm -- "$absence"; fi
         say "restored $to"
         ;;
     esac
@@ -140,6 +153,8 @@ while [ "$number" -le "$operation_count" ]; do
     if is_done "$number"; then finished="$number $finished"; else pending="$pending $number"; fi
     number=$((number + 1))
 done
+
+for number in $finished; do choose "$number"; check_has_left; done
 
 case $#:${1-} in
 0: | 1:apply)
