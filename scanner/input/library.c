@@ -8,6 +8,7 @@
 #include "db/upkeep.h"
 #include "input/bounds.h"
 #include "input/reader.h"
+#include "input/samples.h"
 
 #include <stdatomic.h>
 
@@ -239,6 +240,13 @@ bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buf
     read = read && container_read_whole(&container, found, CLASS_MAX_BYTES, contents, error);
     container_close(&container);
     return read || FAIL(error, "%s: %s", jar->path, error->message);
+}
+
+JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsigned worker) {
+    bool failed;
+    JarCode *code = samples_parse(reader_builder(&library->readers[worker]), jar, names, &failed);
+    if (failed) library->fleeting = true;
+    return code;
 }
 
 bool library_recall(Library *library, uint64_t key, Buffer *result) {

@@ -1,5 +1,5 @@
 /* Every jar that one run meets. It reads each at most once, from the index where that is current and from the file
- * otherwise, and owns the result. Only library_read_entry may be called from several threads. */
+ * otherwise, and owns the result. Only library_read_entry and library_sample may be called from several threads. */
 #ifndef JARCLASH_INPUT_LIBRARY_H
 #define JARCLASH_INPUT_LIBRARY_H
 
@@ -33,6 +33,9 @@ void library_load(Library *library, const Jars *jars, unsigned parts);
 
 /* Replaces the buffer's contents with one entry's. It opens the jar, so it is for the odd file. */
 bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error);
+/* The API of the classes whose slashed names' hashes are keys of the map, in all their releases. The jar must have its
+ * facts. `worker` is as in a WorkerTask. The caller frees the result. */
+JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsigned worker);
 
 /* Whole results kept in the index. The key must stand for every input; the build of jarclash is added to it here. */
 bool library_recall(Library *library, uint64_t key, Buffer *result);

@@ -59,7 +59,7 @@ static bool open_outer(Reader *reader, const Jar *outer, Error *error) {
     return false;
 }
 
-static CodeBuilder *builder_of(Reader *reader) {
+CodeBuilder *reader_builder(Reader *reader) {
     if (!reader->builder) reader->builder = code_builder_new();
     return reader->builder;
 }
@@ -71,7 +71,7 @@ const JarCode *reader_keep(Reader *reader, JarCode *code) {
 
 static JarReading damaged(Reader *reader, const char *cause, bool with_code) {
     JarReading reading = {.facts.damage = arena_string(&reader->arena, cause)};
-    if (with_code) reading.code = reader_keep(reader, code_builder_finish(builder_of(reader)));
+    if (with_code) reading.code = reader_keep(reader, code_builder_finish(reader_builder(reader)));
     return reading;
 }
 
@@ -85,7 +85,7 @@ static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parse
         !facts_read(&reader->arena, &container, &reading.facts, &reading.listing, &classes, &error))
         reading = damaged(reader, error.message, parsed);
     else if (parsed)
-        reading.code = reader_keep(reader, parsing_run(parsed, builder_of(reader), &container, &classes));
+        reading.code = reader_keep(reader, parsing_run(parsed, reader_builder(reader), &container, &classes));
     reading.size_bytes = container.size_bytes;
     reading.lasting = !container_failure(&container);
     VEC_FREE(&classes);

@@ -32,6 +32,7 @@ typedef struct {
 JarStatus reader_look(Arena *arena, const char *path);
 /* `status` is that of the outermost file. Code is wanted unless `parsed` is NULL. */
 JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed);
+CodeBuilder *reader_builder(Reader *reader);
 /* Takes over code from elsewhere. */
 const JarCode *reader_keep(Reader *reader, JarCode *code);
 /* Closes what it has kept open. */

@@ -1,0 +1,44 @@
+#include "input/samples.h"
+
+#include "base/hash.h"
+#include "input/bounds.h"
+#include "input/parsing.h"
+
+typedef struct {
+    const Map *names;
+    bool multi_release;
+} Wanted;
+
+static bool is_wanted(const void *context, const char *name, size_t length) {
+    const Wanted *wanted = context;
+    ClassEntry as;
+    return classes_name_entry(name, length, wanted->multi_release, &as) &&
+           map_has(wanted->names, hash_bytes(as.name, as.name_length));
+}
+
+static void parse_all(CodeBuilder *builder, Container *container, bool multi_release) {
+    JarListing listing;
+    StoredClasses classes = classes_list(&container->arena, &container->entries, multi_release, &listing);
+    Buffer contents = {0};
+    VEC_EACH (class, &classes) {
+        EntryStatus status =
+            class->entry->size <= CLASS_MAX_BYTES ? container_read(container, class->entry, &contents) : ENTRY_CORRUPT;
+        if (status == ENTRY_READ)
+            code_builder_parse_api(builder, class->as, contents.items, contents.count);
+        else
+            parsing_add_unread(builder, class->as, status);
+    }
+    buffer_free(&contents);
+    VEC_FREE(&classes);
+}
+
+JarCode *samples_parse(CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed) {
+    Wanted wanted = {names, jar->facts.multi_release};
+    Container container;
+    Error ignored;
+    if (container_open(&container, jar, NULL, (EntryFilter){is_wanted, &wanted}, &ignored))
+        parse_all(builder, &container, wanted.multi_release);
+    *failed = container_failure(&container);
+    container_close(&container);
+    return code_builder_finish(builder);
+}
