@@ -7,7 +7,6 @@
 #include "deploy/nested.h"
 #include "deploy/settings.h"
 
-#define LOGGING "org.slf4j;org.apache.log4j;org.apache.logging;org.apache.commons.logging;ch.qos.logback"
 #define INCLUDE_USER_JAR "yarn.classpath.include-user-jar"
 #define OLD_INCLUDE_USER_JAR "yarn.per-job-cluster.include-user-jar"
 
@@ -182,7 +181,7 @@ static bool add_user_loader(Assembly *assembly, const FlinkJars *jars) {
     Loader loader = {.name = "user", .kind = LOADER_USER};
     loader.delegation = text_equal(order, "child-first") ? DELEGATE_CHILD_FIRST : DELEGATE_PARENT_FIRST;
     const char *defaults = "java.;scala.;org.apache.flink.;com.esotericsoftware.kryo;org.apache.hadoop.;"
-                           "javax.annotation.;org.xml;javax.xml;org.apache.xerces;org.w3c;" LOGGING;
+                           "javax.annotation.;org.xml;javax.xml;org.apache.xerces;org.w3c;" FLINK_LOGGING;
     if (engine_is_at_least(assembly->deployment, "1.14")) defaults = arena_printf(arena, "%s;org.rocksdb.", defaults);
     add_patterns(assembly, &loader, FLINK_PATTERNS, defaults);
     SearchPath path = assembly_search_path(assembly);
@@ -211,7 +210,7 @@ static void add_plugins(Assembly *assembly) {
     for (size_t i = 0; i < folders.count; i++) {
         Loader loader = {.kind = LOADER_PLUGIN, .delegation = DELEGATE_ISOLATED};
         loader.name = arena_printf(resolver->arena, "plugins/%s", path_name(folders.items[i]));
-        add_patterns(assembly, &loader, FLINK_PLUGIN_PATTERNS, "java.;org.apache.flink.;javax.annotation.;" LOGGING);
+        add_patterns(assembly, &loader, FLINK_PLUGIN_PATTERNS, FLINK_PLUGIN_DEFAULTS);
         if (!engine_is_at_least(assembly->deployment, "1.14"))
             assembly_add_rules(assembly, &loader, "scala.", DELEGATE_PARENT_FIRST);
         assembly_add_loader(assembly, loader, &paths[i]);
@@ -240,7 +239,7 @@ static SearchPath find_component(Assembly *assembly, const char *entry) {
 static Loader component_loader(Assembly *assembly, const char *name) {
     Loader loader = {.name = name, .kind = LOADER_COMPONENT, .delegation = DELEGATE_ISOLATED};
     assembly_add_rules(assembly, &loader, "org.apache.flink", DELEGATE_CHILD_FIRST);
-    assembly_add_rules(assembly, &loader, LOGGING, DELEGATE_PARENT_FIRST);
+    assembly_add_rules(assembly, &loader, FLINK_LOGGING, DELEGATE_PARENT_FIRST);
     return loader;
 }
 

@@ -115,8 +115,8 @@ static bool add_user_loader(Assembly *assembly) {
         if (jar_has_job_lib(slot->jar))
             ADD_NOTICE(resolver, assembly->deployment, "Spark does not load the jars under lib/ inside %s.",
                        slot->jar->name);
-    Strings urls = setting_items(resolver->arena, assembly_setting(assembly, "spark.jars", NULL), ",");
-    search_path_add_urls(&path, &urls, "spark.jars");
+    Strings urls = setting_items(resolver->arena, assembly_setting(assembly, SPARK_JARS, NULL), ",");
+    search_path_add_urls(&path, &urls, SPARK_JARS);
     if (!add_packages(assembly, &path)) return false;
     if (!assembly->job->count)
         VEC_EACH (slot, &path.slots) slot->is_job = true;
@@ -135,7 +135,7 @@ static Loader hive_client_loader(Assembly *assembly) {
     assembly_add_rules(assembly, &loader,
                        "org.apache.spark.sql.hive.client.HiveClientImpl,org.apache.spark.sql.hive.client.Shim",
                        DELEGATE_ISOLATED);
-    const char *shared = assembly_setting(assembly, METASTORE "sharedPrefixes",
+    const char *shared = assembly_setting(assembly, SPARK_SHARED_PREFIXES,
                                           "com.mysql.jdbc,org.postgresql,com.microsoft.sqlserver,oracle.jdbc");
     assembly_add_rules(assembly, &loader, shared, DELEGATE_PARENT_FIRST);
     assembly_add_rules(assembly, &loader, "org.apache.hadoop.hive.,com.google.cloud", DELEGATE_ISOLATED);

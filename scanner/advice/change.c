@@ -1,0 +1,115 @@
+#include "advice/change.h"
+
+#include "advice/steps.h"
+#include "base/escape.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "deploy/caches.h"
+#include "deploy/layout.h"
+
+void edit_add_snippet(Edit *edit, const char *label, const char *language, const char *text) {
+    VEC_EACH (snippet, &edit->step.snippets) {
+        if (!text_equal(snippet->label, label)) continue;
+        snippet->text = arena_printf(edit->arena, "%s\n%s", snippet->text, text);
+        return;
+    }
+    VEC_PUSH(edit->arena, &edit->step.snippets, (Snippet){label, language, text});
+}
+
+void edit_transfer(Edit *edit, OperationKind kind, const char *from, const char *to) {
+    Arena *arena = edit->arena;
+    const char *folder = path_parent(arena, to);
+    if (!path_is_directory(folder)) EDIT_COMMAND(edit, "mkdir -p %s", escape_text(arena, ESCAPE_SHELL, folder));
+    EDIT_COMMAND(edit, "%s -i %s %s", kind == OPERATION_MOVE ? "mv" : "cp", escape_text(arena, ESCAPE_SHELL, from),
+                 escape_text(arena, ESCAPE_SHELL, to));
+    VEC_PUSH(arena, &edit->step.operations, (Operation){kind, from, to});
+}
+
+const char *edit_joining_name(const Edit *edit) {
+    return edit->change->other ? edit->change->other->name : layout_file_name(edit->arena, &edit->change->wanted);
+}
+
+void edit_fetch(Edit *edit, const char *folder) {
+    Arena *arena = edit->arena;
+    const char *artifact = escape_text(arena, ESCAPE_SHELL, coordinates_for_maven(arena, &edit->change->wanted));
+    if (folder)
+        EDIT_COMMAND(edit, "mvn dependency:copy -Dartifact=%s -DoutputDirectory=%s", artifact,
+                     escape_text(arena, ESCAPE_SHELL, folder));
+    else
+        EDIT_COMMAND(edit, "mvn dependency:get -Dtransitive=false -Dartifact=%s", artifact);
+    EDIT_UNCHECKED(edit, "%s is not at hand, so this was not tried; fetch it and scan again.", edit_joining_name(edit));
+}
+
+static bool names_what_joins(const Change *change) {
+    const Coordinates *wanted = &change->wanted;
+    return change->other || (wanted->group && wanted->artifact && wanted->version);
+}
+
+static bool is_complete(const Deployment *deployment, const Change *change) {
+    bool has_jar = change->jar && deployment_find(deployment, change->jar, NULL);
+    bool has_loader = change->loader < deployment->loaders.count;
+    switch (change->action) {
+    case ACTION_REMOVE: return has_jar;
+    case ACTION_REPLACE: return has_jar && names_what_joins(change) && change->other != change->jar;
+    case ACTION_ADD: return has_loader && names_what_joins(change);
+    case ACTION_REORDER: return has_jar && change->before && change->before != change->jar;
+    case ACTION_MOVE: return has_jar && (has_loader || change->loader == NONE);
+    case ACTION_CONFIGURE: return has_loader;
+    case ACTION_REBUILD: return change->package;
+    }
+    return false;
+}
+
+static bool carry_out(Edit *edit) {
+    const Change *change = edit->change;
+    if (!is_complete(&edit->deployment, change)) return false;
+    if (change->action == ACTION_CONFIGURE) return steps_configure(edit);
+    if (change->action == ACTION_REBUILD) {
+        steps_relocate(edit);
+        return false;
+    }
+    return edit->deployment.project ? steps_change_project(edit) : steps_change_files(edit);
+}
+
+static Edit edit_start(Arena *arena, const Deployment *deployment, const Change *change) {
+    Edit edit = {.arena = arena, .change = change, .deployment = deployment_copy(arena, deployment)};
+    edit.step =
+        (Step){.action = change->action, .jar = change->jar ? change->jar->path : "", .deployment = deployment->name};
+    if ((change->action == ACTION_REPLACE || change->action == ACTION_ADD) && names_what_joins(change))
+        edit.step.with = change->other ? change->other->path : coordinates_for_maven(arena, &change->wanted);
+    if (change->action == ACTION_ADD && edit.step.with) edit.step.jar = edit.step.with;
+    return edit;
+}
+
+bool change_apply(Arena *arena, Deployment *copy, const Change *change) {
+    Edit edit = edit_start(arena, copy, change);
+    bool applied = carry_out(&edit);
+    if (applied) *copy = edit.deployment;
+    return applied;
+}
+
+static void put_first(Step *step, const char *label_start) {
+    size_t front = 0;
+    for (size_t i = 0; i < step->snippets.count; i++) {
+        Snippet snippet = step->snippets.items[i];
+        if (!text_starts(snippet.label, label_start)) continue;
+        memmove(&step->snippets.items[front + 1], &step->snippets.items[front], (i - front) * sizeof snippet);
+        step->snippets.items[front++] = snippet;
+    }
+}
+
+Step change_step(Arena *arena, const Deployment *deployment, const Change *change) {
+    Edit edit = edit_start(arena, deployment, change);
+    if (!carry_out(&edit)) {
+        /* Half a step, such as moving a jar aside with nothing in its place, would do harm. */
+        edit.step.operations.count = 0;
+        if (!edit.step.unchecked.count) EDIT_UNCHECKED(&edit, "This deployment offers no way to make this change.");
+    }
+    if (!edit.step.summary) EDIT_SUMMARY(&edit, "%s %s", action_name(change->action), path_name(edit.step.jar));
+    if (edit.commands.count) edit_add_snippet(&edit, "Shell", "sh", strings_join(arena, &edit.commands, "\n"));
+    if (!deployment->project)
+        put_first(&edit.step, "Shell");
+    else if (deployment->project->tool == BUILD_GRADLE)
+        put_first(&edit.step, "Gradle");
+    return edit.step;
+}

@@ -1,0 +1,61 @@
+/* What change.c and the steps_*.c files share. One pass both edits the deployment and words the step, so the two
+ * cannot drift apart. */
+#ifndef JARCLASH_ADVICE_STEPS_H
+#define JARCLASH_ADVICE_STEPS_H
+
+#include "advice/change.h"
+#include "deploy/mediation.h"
+
+typedef struct {
+    Arena *arena;
+    const Change *change;
+    Deployment deployment; /* a copy, edited as the step is worded */
+    Step step;
+    Strings commands; /* the lines of the shell snippet */
+} Edit;
+
+/* Each returns whether the deployment now shows the change. */
+bool steps_change_files(Edit *edit);
+bool steps_change_project(Edit *edit);
+bool steps_configure(Edit *edit);
+void steps_relocate(Edit *edit);
+
+#define EDIT_SUMMARY(edit, ...) ((edit)->step.summary = arena_printf((edit)->arena, __VA_ARGS__))
+#define EDIT_UNCHECKED(edit, ...)                                                                                      \
+    VEC_PUSH((edit)->arena, &(edit)->step.unchecked, arena_printf((edit)->arena, __VA_ARGS__))
+#define EDIT_COMMAND(edit, ...) VEC_PUSH((edit)->arena, &(edit)->commands, arena_printf((edit)->arena, __VA_ARGS__))
+
+void edit_add_snippet(Edit *edit, const char *label, const char *language, const char *text);
+/* Adds the operation and its shell command. */
+void edit_transfer(Edit *edit, OperationKind kind, const char *from, const char *to);
+/* Says that the wanted jar is not at hand, with the command that fetches it: into a folder, or if that is NULL, into
+ * Maven's local repository. */
+void edit_fetch(Edit *edit, const char *folder);
+/* The file name of the jar that joins, whether or not it is at hand. */
+const char *edit_joining_name(const Edit *edit);
+
+/* Sets an engine's setting, in the deployment and in its file. */
+void edit_set(Edit *edit, const char *key, const char *value);
+/* Has the user's list of this name (see Slot.list) say what the loader's slots now do. */
+void edit_write_list(Edit *edit, const Loader *loader, const char *list);
+
+typedef enum {
+    BUILD_EXCLUDE, /* from each of `through`; with none, from whichever dependency brings it */
+    BUILD_DROP,
+    BUILD_DECLARE,
+    BUILD_DECLARE_FIRST,
+    BUILD_PIN,
+    BUILD_SWAP, /* declare it in place of the same artifact */
+} BuildEditKind;
+
+typedef struct {
+    BuildEditKind kind;
+    Coordinates subject;
+    const char *scope;    /* or NULL */
+    Dependencies through; /* direct dependencies */
+} BuildEdit;
+
+/* Adds to the snippets for Maven, both of Gradle's DSLs and sbt; to none if the subject's group is unknown. */
+void edit_show_in_builds(Edit *edit, const BuildEdit *build);
+
+#endif
