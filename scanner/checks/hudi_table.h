@@ -1,0 +1,34 @@
+/* What is known of Hudi's releases and bundles. Evidence in the jars comes first; this fills in the rest. */
+#ifndef JARCLASH_CHECKS_HUDI_TABLE_H
+#define JARCLASH_CHECKS_HUDI_TABLE_H
+
+#include "model/report.h"
+
+typedef struct {
+    const char *series;        /* "0.12" */
+    const char *flink, *spark; /* the minor versions that it has bundles for, with spaces between */
+    unsigned table_version;
+    unsigned oldest_java;
+} HudiRelease;
+
+/* What becomes of two flavours of one Hudi version on one classpath. */
+typedef struct {
+    const char *extra, *main; /* `extra` is the one to go */
+    Severity severity;        /* a note means that they belong together */
+    const char *reason;
+} HudiPairing;
+
+/* "3.5" of "3.5.5-amzn-1": the first `parts` numbers, or NULL if it has fewer. `version` may be NULL. */
+const char *version_prefix(Arena *arena, const char *version, unsigned parts);
+
+/* NULL for a version outside the table. */
+const HudiRelease *hudi_release(Arena *arena, const char *version);
+bool hudi_release_supports(Arena *arena, const HudiRelease *release, Engine engine, const char *minor);
+/* The oldest that supports the engine on this Java, which may be 0; or NULL. */
+const HudiRelease *hudi_release_for(Arena *arena, Engine engine, const char *minor, unsigned java_release);
+/* Why this supported pair still fails, or NULL. */
+const char *hudi_known_fault(Arena *arena, const char *version, Engine engine, const char *engine_version);
+/* In either order; NULL where nothing is known. */
+const HudiPairing *hudi_pairing(const char *flavour, const char *other);
+
+#endif
