@@ -6,9 +6,6 @@
 
 enum { FIRST_VERSION_WITH_NESTS = 55, FIRST_VERSION_WITH_PERMITS = 61, FEW_MEMBERS = 12 };
 
-/* The flags that decide whether a reference links. */
-enum { API_FLAGS = ACC_PUBLIC | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT };
-
 static uint16_t read_class_list(Pool *pool, Cursor *cursor) {
     uint16_t count = cursor_u16(cursor);
     for (uint32_t i = 0; i < count; i++) {
@@ -110,7 +107,7 @@ static void sort_members(ClassReader *reader, uint32_t first, uint32_t count) {
 /* A sum, so that the order of members and interfaces does not count. */
 static uint64_t hash_api(const CodeTables *tables, const CodeClass *class) {
     uint64_t sum =
-        hash_mix(class->super == NONE ? 0 : tables->types.items[class->super].hash, class->flags & API_FLAGS);
+        hash_mix(class->super == NONE ? 0 : tables->types.items[class->super].hash, class->flags & LINKAGE_FLAGS);
     for (uint32_t i = 0; i < class->interface_count; i++)
         sum += tables->types.items[tables->lists.items[class->first_listed + i]].hash;
     uint32_t initializer = (uint32_t)hash_mix(hash_bytes("<clinit>", 8), hash_bytes("()V", 3));
@@ -118,7 +115,7 @@ static uint64_t hash_api(const CodeTables *tables, const CodeClass *class) {
         const Member *member = &tables->members.items[i];
         bool compilers_own = (member->flags & (ACC_SYNTHETIC | ACC_BRIDGE)) == ACC_SYNTHETIC;
         bool counts = !(member->flags & ACC_PRIVATE) & !compilers_own & (member->key != initializer);
-        sum += counts ? hash_mix(member->key, member->flags & API_FLAGS) : 0;
+        sum += counts ? hash_mix(member->key, member->flags & LINKAGE_FLAGS) : 0;
     }
     return sum;
 }

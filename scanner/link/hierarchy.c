@@ -63,7 +63,7 @@ Found hierarchy_field(Hierarchy *hierarchy, uint32_t node, uint64_t key) {
     return found;
 }
 
-static Found overridable(const World *world, uint32_t node, uint64_t key) {
+Found hierarchy_overridable(const World *world, uint32_t node, uint64_t key) {
     const Placement *placement = world_placement(world, node);
     if (!(placement->unit->masks[node - placement->first_node].overriding >> (key & 63) & 1)) return nothing;
     Found found = hierarchy_declared(world, node, false, key);
@@ -76,7 +76,7 @@ const Founds *hierarchy_most_specific(Hierarchy *hierarchy, uint32_t node, uint6
     candidates->count = 0;
     const Ids *supertypes = hierarchy_supertypes(hierarchy, node);
     VEC_EACH (each, supertypes) {
-        Found found = node_is_interface(world, *each) ? overridable(world, *each, key) : nothing;
+        Found found = node_is_interface(world, *each) ? hierarchy_overridable(world, *each, key) : nothing;
         if (found.node != NONE) VEC_PUSH(NULL, candidates, found);
     }
     if (candidates->count < 2) return candidates;
@@ -111,7 +111,7 @@ Found hierarchy_method(Hierarchy *hierarchy, uint32_t node, uint64_t key) {
 
 Found hierarchy_override(const World *world, uint32_t node, uint64_t key) {
     for (; node != NONE; node = world_node(world, node)->super) {
-        Found found = overridable(world, node, key);
+        Found found = hierarchy_overridable(world, node, key);
         if (found.node != NONE) return found;
     }
     return nothing;

@@ -32,6 +32,8 @@ bool hierarchy_extends(const World *world, uint32_t node, uint32_t ancestor_clas
 bool hierarchy_is_subtype(Hierarchy *hierarchy, uint32_t node, uint32_t ancestor);
 
 Found hierarchy_declared(const World *world, uint32_t node, bool field, uint64_t key);
+/* As hierarchy_declared, for a method that is neither private nor static. */
+Found hierarchy_overridable(const World *world, uint32_t node, uint64_t key);
 Found hierarchy_field(Hierarchy *hierarchy, uint32_t node, uint64_t key);
 Found hierarchy_method(Hierarchy *hierarchy, uint32_t node, uint64_t key);
 /* The nearest class's method that can override, ignoring interfaces. */

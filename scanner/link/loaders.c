@@ -40,8 +40,23 @@ static void check_override(Hierarchy *hierarchy, uint32_t caller, const Member *
     }
 }
 
+/* Generic methods mostly hand back what they were given. One whose class deals in `theirs` may well return that. */
+static bool deals_in(Hierarchy *hierarchy, uint32_t node, uint32_t theirs) {
+    const World *world = hierarchy->world;
+    const Placement *placement = world_placement(world, node);
+    const CodeClass *class = world_node(world, node)->class;
+    for (uint32_t i = class->first_use; i < class->first_use + class->use_count; i++) {
+        Reference reference = code_use(placement->code, i);
+        uint32_t named =
+            reference.kind == REF_RETURNED_TEXT ? NONE : placement->type_nodes[type_index(reference.owner)];
+        if (world_loads(world, named) && hierarchy_is_subtype(hierarchy, named, theirs)) return true;
+    }
+    return false;
+}
+
 /* A method's uses are in the order of first use, so a cast that follows a call is almost always of its result. */
-static void check_casts(const World *world, uint32_t caller, const Member *method, Failures *failures) {
+static void check_casts(Hierarchy *hierarchy, uint32_t caller, const Member *method, Failures *failures) {
+    const World *world = hierarchy->world;
     const Placement *placement = world_placement(world, caller);
     const JarCode *code = placement->code;
     for (uint32_t i = method->first_use + 1; i < method->first_use + method->use_count; i++) {
@@ -53,7 +68,7 @@ static void check_casts(const World *world, uint32_t caller, const Member *metho
         const TypeRef *types = code_signature(code, source.selector, &count);
         if (loader == placement->loader || loader == LOADER_JDK || types[count - 1] < TYPE_OBJECT) continue;
         uint32_t theirs = rival(world, placement, cast.owner, loader);
-        if (theirs == NONE) continue;
+        if (theirs == NONE || !deals_in(hierarchy, origin.node, theirs)) continue;
         VEC_PUSH(NULL, failures,
                  (Failure){FAILURE_SPLIT_CAST, caller, (uint32_t)(method - code->members), code->uses[i],
                            world_node(world, theirs)->name, theirs, NONE});
@@ -66,6 +81,6 @@ void loaders_check_class(Hierarchy *hierarchy, uint32_t caller, Failures *failur
     const Member *method = code_methods(world_code(world, caller), class);
     for (const Member *end = method + class->method_count; method < end; method++) {
         if (!(method->flags & (ACC_PRIVATE | ACC_STATIC))) check_override(hierarchy, caller, method, failures);
-        check_casts(world, caller, method, failures);
+        check_casts(hierarchy, caller, method, failures);
     }
 }

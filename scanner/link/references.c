@@ -82,7 +82,6 @@ Target references_resolve(Hierarchy *hierarchy, const Placement *placement, Refe
     if (node->stand_in) return (Target){owner, NO_MEMBER, TARGET_UNCHECKED};
 
     uint16_t flags = node->class->flags;
-    if (flags & ACC_PUBLIC && hierarchy_is_concealed(world, owner)) return failing(FAILURE_NOT_EXPORTED, owner);
     Target target = {owner, NO_MEMBER, TARGET_OK};
     if (reference_is_member(reference) && type_dimensions(reference.owner) == 0)
         target = resolve_member(hierarchy, placement, reference, owner);
@@ -90,6 +89,9 @@ Target references_resolve(Hierarchy *hierarchy, const Placement *placement, Refe
         target = failing(FAILURE_INSTANTIATION, owner);
     else if (reference.kind == REF_LAMBDA && !(flags & ACC_INTERFACE))
         target = failing(FAILURE_INCOMPATIBLE, owner);
+    /* A member that is gone says more than the missing export, which a flag would cure. */
+    if (flags & ACC_PUBLIC && target.status < TARGET_FAILS && hierarchy_is_concealed(world, owner))
+        return failing(FAILURE_NOT_EXPORTED, owner);
     if (!(flags & ACC_PUBLIC) && target.status == TARGET_OK) target.status = TARGET_DEPENDS_ON_CALLER;
     return target;
 }

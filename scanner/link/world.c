@@ -183,9 +183,12 @@ uint32_t world_find(const World *world, uint32_t index, uint32_t name) {
     return inherited == NONE || world_node(world, inherited)->stand_in ? jdk_before(world, name, own) : inherited;
 }
 
-void world_copies(const World *world, uint32_t loader, uint32_t name, Ids *copies) {
-    if (name >= world->name_count) return;
-    for (; loader != NONE; loader = world->deployment->loaders.items[loader].parent)
-        for (uint32_t copy = world->first_copy[loader][name]; copy != NONE; copy = world_node(world, copy)->next_copy)
+void world_copies(const World *world, uint32_t index, uint32_t name, Ids *copies) {
+    while (index != NONE && name < world->name_count) {
+        for (uint32_t copy = world->first_copy[index][name]; copy != NONE; copy = world_node(world, copy)->next_copy)
             VEC_PUSH(NULL, copies, copy);
+        const Loader *loader = &world->deployment->loaders.items[index];
+        bool isolated = loader_delegation(loader, world->catalog->names.items[name].text) == DELEGATE_ISOLATED;
+        index = isolated ? NONE : loader->parent;
+    }
 }

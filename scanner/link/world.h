@@ -82,7 +82,7 @@ void world_free(World *world);
 
 /* The node that a loader gives for a name, or NONE. */
 uint32_t world_find(const World *world, uint32_t loader, uint32_t name);
-/* Adds every copy in the loader's jars and its ancestors', whether or not it would ask them. Not the JDK's. */
+/* Adds every copy in the loader's jars and in those of the ancestors that it would ask, first or last. */
 void world_copies(const World *world, uint32_t loader, uint32_t name, Ids *copies);
 /* Whether the JDK owns the class's package, and so keeps the system loader from looking in any jar. */
 bool world_jdk_hides(const World *world, uint32_t name);

@@ -24,6 +24,11 @@ enum {
     ACC_ENUM = 0x4000,
 };
 
+/* The flags that decide whether a reference links. */
+enum {
+    LINKAGE_FLAGS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT
+};
+
 /* Class file version 52 is Java 8. */
 enum { CLASS_VERSION_OVER_RELEASE = 44 };
 

@@ -1,0 +1,288 @@
+#include "checks/blame.h"
+
+#include "base/hash.h"
+#include "model/libraries.h"
+
+/* How many classes are looked at above one hidden copy. */
+enum { MOST_SEARCHED_SUPERTYPES = 256 };
+
+/* What went wrong between two classes, and so what a hidden copy must do otherwise to be the one that was needed. */
+typedef enum {
+    WANT_MEMBER,           /* have the member */
+    WANT_OTHER_FLAGS,      /* declare the class or the member otherwise */
+    WANT_OTHER_SUPERTYPES, /* extend or implement something else */
+    WANT_METHOD_MET,       /* implement the method, or not demand it */
+    WANT_OTHER_API,
+    WANT_NO_MENTION, /* not use `key`: a member's key, or a class name's hash */
+} WantKind;
+
+typedef struct {
+    WantKind kind;
+    uint64_t key; /* 0 where no member is meant */
+    bool field;
+    uint32_t user;
+} Want;
+
+void blamer_free(Blamer *blamer) {
+    hierarchy_free(&blamer->hierarchy);
+    free(blamer->package_holders);
+    VEC_FREE(&blamer->copies);
+}
+
+/* What a hidden copy would have above it if its jar won: that jar's own copy, else the winner. */
+static uint32_t copy_beside(const World *world, uint32_t hidden, TypeRef type) {
+    const Placement *placement = world_placement(world, hidden);
+    if (placement->loader == LOADER_JDK) return placement->type_nodes[type];
+    uint32_t copy = world->first_copy[placement->loader][placement->unit->names[type]];
+    while (copy != NONE && world_placement(world, copy) != placement) copy = world_node(world, copy)->next_copy;
+    return copy != NONE ? copy : placement->type_nodes[type];
+}
+
+static bool would_have(const World *world, uint32_t copy, const Want *want, unsigned *budget) {
+    if (copy == NONE || *budget == 0) return false;
+    --*budget;
+    if (hierarchy_declared(world, copy, want->field, want->key).node != NONE) return true;
+    const CodeClass *class = world_node(world, copy)->class;
+    if (class->super != NONE && would_have(world, copy_beside(world, copy, class->super), want, budget)) return true;
+    const uint32_t *interfaces = world_code(world, copy)->lists + class->first_listed;
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        if (would_have(world, copy_beside(world, copy, interfaces[i]), want, budget)) return true;
+    return false;
+}
+
+/* NONE if the copy does not declare it. */
+static uint32_t member_flags(const World *world, uint32_t copy, const Want *want) {
+    Found found = hierarchy_declared(world, copy, want->field, want->key);
+    return found.node == NONE ? NONE : found_member(world, found)->flags & LINKAGE_FLAGS;
+}
+
+static uint64_t supertypes_hash(const World *world, uint32_t copy) {
+    const JarCode *code = world_code(world, copy);
+    const CodeClass *class = world_node(world, copy)->class;
+    uint64_t sum = class->super == NONE ? 0 : code->types[class->super].hash;
+    for (uint32_t i = 0; i < class->interface_count; i++) sum += code->types[code->lists[class->first_listed + i]].hash;
+    return sum;
+}
+
+static bool mentions(const World *world, uint32_t copy, uint64_t key) {
+    const JarCode *code = world_code(world, copy);
+    const CodeClass *class = world_node(world, copy)->class;
+    bool found = class->super != NONE && code->types[class->super].hash == key;
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        found |= code->types[code->lists[class->first_listed + i]].hash == key;
+    for (const VerifierCheck *check = code->checks + class->first_check;
+         check < code->checks + class->first_check + class->check_count; check++)
+        found |= code->types[check->from].hash == key ||
+                 (!(check->to & CHECK_PROTECTED) && code->types[check->to].hash == key);
+    for (uint32_t i = class->first_use; i < class->first_use + class->use_count && !found; i++) {
+        Reference reference = code_use(code, i);
+        if (reference.kind == REF_RETURNED_TEXT) continue;
+        found = code->types[type_index(reference.owner)].hash == key ||
+                (reference_is_member(reference) && code->selectors[reference.selector].key == key);
+    }
+    return found;
+}
+
+static bool is_wanted(const World *world, uint32_t winner, uint32_t hidden, const Want *want) {
+    const CodeClass *winning = world_node(world, winner)->class, *other = world_node(world, hidden)->class;
+    if (other->damage || other->content_hash == winning->content_hash) return false;
+    unsigned budget = MOST_SEARCHED_SUPERTYPES;
+    switch (want->kind) {
+    case WANT_MEMBER: return would_have(world, hidden, want, &budget);
+    case WANT_OTHER_FLAGS:
+        return (other->flags ^ winning->flags) & LINKAGE_FLAGS ||
+               member_flags(world, hidden, want) != member_flags(world, winner, want) ||
+               (world_jar(world, hidden) == world_jar(world, want->user) &&
+                other->nest_member_count != winning->nest_member_count);
+    case WANT_OTHER_SUPERTYPES: return supertypes_hash(world, hidden) != supertypes_hash(world, winner);
+    case WANT_METHOD_MET: return member_flags(world, hidden, want) != member_flags(world, winner, want);
+    case WANT_OTHER_API:
+        return other->api_hash != winning->api_hash || other->permitted_count != winning->permitted_count;
+    case WANT_NO_MENTION: return !mentions(world, hidden, want->key);
+    }
+    return false;
+}
+
+/* Of several copies that would do, the user's own jar's is the one it was built with. */
+static bool find_hidden(Blamer *blamer, uint32_t winner, const Want *want, Cause *cause) {
+    const World *world = blamer->hierarchy.world;
+    if (winner == NONE) return false;
+    blamer->copies.count = 0;
+    world_copies(world, world_placement(world, want->user)->loader, world_node(world, winner)->name, &blamer->copies);
+    Jar *needed = NULL;
+    VEC_EACH (copy, &blamer->copies) {
+        Jar *jar = world_jar(world, *copy);
+        bool better = !needed || jar == world_jar(world, want->user);
+        if (better && jar != world_jar(world, winner) && is_wanted(world, winner, *copy, want)) needed = jar;
+    }
+    if (!needed) return false;
+    *cause =
+        (Cause){RULE_SHADOWED_CLASS, world_jar(world, winner), needed, world_node(world, winner)->name, want->user};
+    if (!cause->culprit) *cause = (Cause){RULE_JDK_MISMATCH, needed, NULL, cause->name, want->user};
+    return true;
+}
+
+static bool find_hidden_above(Blamer *blamer, uint32_t node, const Want *want, Cause *cause) {
+    if (!world_loads(blamer->hierarchy.world, node)) return false;
+    const Ids *supertypes = hierarchy_supertypes(&blamer->hierarchy, node);
+    VEC_EACH (suspect, supertypes)
+        if (find_hidden(blamer, *suspect, want, cause)) return true;
+    return false;
+}
+
+/* With no hidden copy to blame, the two were built for different versions of each other. */
+static Cause mismatch(const World *world, uint32_t user, Jar *provider, uint32_t name) {
+    Jar *jar = world_jar(world, user);
+    if (!provider) return (Cause){RULE_JDK_MISMATCH, jar, NULL, name, user};
+    if (provider == jar) return (Cause){RULE_INCONSISTENT_JAR, jar, NULL, name, user};
+    return (Cause){RULE_VERSION_SKEW, provider, jar, name, user};
+}
+
+static Cause mismatch_with(const World *world, uint32_t user, uint32_t provider) {
+    return mismatch(world, user, world_jar(world, provider), world_node(world, provider)->name);
+}
+
+/* A class that the user's loader gets from this package, or NONE. */
+static uint32_t class_in(Blamer *blamer, uint32_t user, uint32_t package) {
+    const World *world = blamer->hierarchy.world;
+    const Name *names = world->catalog->names.items;
+    if (!blamer->package_holders) {
+        blamer->package_holders = memory_zeroed(world->catalog->packages.count, sizeof(uint32_t));
+        VEC_EACH (node, &world->nodes) {
+            uint32_t *holder = &blamer->package_holders[names[node->name].package];
+            if (node->defined && !*holder) *holder = (uint32_t)(node - world->nodes.items) + 1;
+        }
+    }
+    uint32_t holder = package == NONE ? 0 : blamer->package_holders[package];
+    return holder ? world_find(world, world_placement(world, user)->loader, world_node(world, holder - 1)->name) : NONE;
+}
+
+/* The jar that has the missing class's library, and so is another version of it: the one that holds its package, or
+ * failing that the package above, where that is well inside the library. */
+static Jar *holder_of_library(Blamer *blamer, uint32_t user, uint32_t name) {
+    const World *world = blamer->hierarchy.world;
+    const Name *missing = &world->catalog->names.items[name];
+    size_t length = catalog_package_of(world->catalog, name)->length;
+    uint32_t neighbour = length ? class_in(blamer, user, missing->package) : NONE;
+    if (neighbour != NONE) return world_jar(world, neighbour);
+    while (length && missing->text[--length] != '/') continue;
+    if (length <= library_vendor_length(missing->text) || library_relocation_length(missing->text)) return NULL;
+    neighbour = class_in(blamer, user, map_get(&world->catalog->package_ids, hash_bytes(missing->text, length)));
+    return neighbour == NONE || world_jar(world, neighbour) == world_jar(world, user) ? NULL
+                                                                                      : world_jar(world, neighbour);
+}
+
+static Cause blame_missing(Blamer *blamer, uint32_t user, uint32_t name) {
+    const World *world = blamer->hierarchy.world;
+    const Package *package = catalog_package_of(world->catalog, name);
+    Jar *jar = world_jar(world, user);
+    Cause cause;
+    Want want = {WANT_NO_MENTION, hash_text(world->catalog->names.items[name].text), false, user};
+    if (find_hidden(blamer, user, &want, &cause)) return cause;
+    if (package->jdk || package->reserved) return mismatch(world, user, NULL, name);
+    for (uint32_t loader = 0; loader < world->deployment->loaders.count; loader++) {
+        uint32_t unseen = world->first_copy[loader][name];
+        if (unseen != NONE && world->deployment->loaders.items[loader].kind == LOADER_USER &&
+            world_placement(world, user)->loader == 0)
+            return (Cause){RULE_LOADER_SPLIT, jar, world_jar(world, unseen), name, user};
+    }
+    Jar *holder = holder_of_library(blamer, user, name);
+    return holder ? mismatch(world, user, holder, name) : (Cause){RULE_MISSING_DEPENDENCY, jar, NULL, name, user};
+}
+
+static Cause split(const World *world, uint32_t user, uint32_t other) {
+    Jar *jar = world_jar(world, other);
+    return (Cause){RULE_LOADER_SPLIT, world_jar(world, user), jar, world_node(world, other)->name, user};
+}
+
+static bool is_package_split(const World *world, uint32_t a, uint32_t b) {
+    return catalog_package_of(world->catalog, world_node(world, a)->name) ==
+               catalog_package_of(world->catalog, world_node(world, b)->name) &&
+           world_placement(world, a)->loader != world_placement(world, b)->loader;
+}
+
+static Cause blame_unloadable(Blamer *blamer, uint32_t origin) {
+    const World *world = blamer->hierarchy.world;
+    const Node *node = world_node(world, origin);
+    uint32_t blocker = world_find(world, world_placement(world, origin)->loader, node->blocker);
+    Cause cause = {RULE_INCONSISTENT_JAR, world_jar(world, origin), NULL, node->name, origin};
+    Want want = {WANT_OTHER_API, .user = origin};
+    switch ((LoadFault)node->fault) {
+    case LOAD_NO_SUPERTYPE: return blame_missing(blamer, origin, node->blocker);
+    case LOAD_RESERVED: break;
+    case LOAD_DAMAGED:
+    case LOAD_TOO_DEEP:
+        if (node->class->damage != CLASS_MISNAMED) cause.rule = RULE_DAMAGED_JAR;
+        break;
+    case LOAD_TOO_NEW: cause.rule = RULE_CLASS_VERSION; break;
+    case LOAD_SEALED:
+    case LOAD_OTHER_SIGNER:
+        cause.rule = RULE_PACKAGE_CLASH;
+        cause.other = world_jar(world, blocker);
+        break;
+    default:
+        if (node->fault == LOAD_HIDDEN_SUPERTYPE && is_package_split(world, origin, blocker))
+            return split(world, origin, blocker);
+        if (!find_hidden(blamer, blocker, &want, &cause) && !find_hidden(blamer, origin, &want, &cause))
+            cause = mismatch_with(world, origin, blocker);
+    }
+    return cause;
+}
+
+static Cause blame_use(Blamer *blamer, const Failure *failure) {
+    const World *world = blamer->hierarchy.world;
+    const Placement *placement = world_placement(world, failure->caller);
+    Reference reference = placement->code->references[failure->use & USE_INDEX_MASK];
+    uint32_t named = placement->type_nodes[type_index(reference.owner)];
+    uint32_t provider = failure->kind == FAILURE_CLASS_ACCESS ? named : failure->target;
+    bool denied = failure->kind == FAILURE_CLASS_ACCESS || failure->kind == FAILURE_MEMBER_ACCESS;
+    if (denied && is_package_split(world, failure->caller, provider)) return split(world, failure->caller, provider);
+
+    bool absent = failure->kind == FAILURE_NO_FIELD || failure->kind == FAILURE_NO_METHOD;
+    Want want = {absent ? WANT_MEMBER : WANT_OTHER_FLAGS, 0, reference_is_field(reference), failure->caller};
+    if (reference_is_member(reference)) want.key = placement->code->selectors[reference.selector].key;
+    Cause cause;
+    if (absent ? find_hidden_above(blamer, named, &want, &cause)
+               : find_hidden(blamer, provider, &want, &cause) || find_hidden(blamer, named, &want, &cause))
+        return cause;
+    uint32_t host = world_node(world, failure->caller)->class->nest_host;
+    if (denied && host != NONE && find_hidden(blamer, placement->type_nodes[host], &want, &cause)) return cause;
+    want.kind = WANT_NO_MENTION;
+    if (!want.key) want.key = placement->code->types[type_index(reference.owner)].hash;
+    return find_hidden(blamer, failure->caller, &want, &cause) ? cause
+                                                               : mismatch_with(world, failure->caller, provider);
+}
+
+Cause blame_failure(Blamer *blamer, const Failure *failure) {
+    const World *world = blamer->hierarchy.world;
+    uint32_t caller = failure->caller,
+             subject = world_find(world, world_placement(world, caller)->loader, failure->subject);
+    Cause cause;
+    switch (failure->kind) {
+    case FAILURE_NO_CLASS:
+    case FAILURE_NEEDS_UNLOADABLE:
+    case FAILURE_VERIFY_NO_CLASS:
+    case FAILURE_UNLOADABLE:
+        if (failure->target == NONE) return blame_missing(blamer, caller, failure->subject);
+        return blame_unloadable(blamer, world_node(world, failure->target)->origin);
+    case FAILURE_LOADER_CONSTRAINT:
+    case FAILURE_OVERRIDE_CONSTRAINT:
+    case FAILURE_SPLIT_CAST:
+        cause =
+            split(world, caller, world_find(world, world_placement(world, failure->target)->loader, failure->subject));
+        cause.culprit = world_jar(world, subject);
+        return cause;
+    case FAILURE_ABSTRACT_OPEN:
+    case FAILURE_DEFAULT_CONFLICT:
+    case FAILURE_WEAK_OVERRIDE: {
+        Want want = {WANT_METHOD_MET, found_key(world, (Found){failure->target, failure->member}), false, caller};
+        return find_hidden_above(blamer, caller, &want, &cause) ? cause : mismatch_with(world, caller, failure->target);
+    }
+    case FAILURE_VERIFY_NOT_SUBTYPE:
+    case FAILURE_LOST_INTERFACE: {
+        Want want = {WANT_OTHER_SUPERTYPES, .user = caller};
+        return find_hidden_above(blamer, subject, &want, &cause) ? cause : mismatch_with(world, caller, subject);
+    }
+    default: return blame_use(blamer, failure);
+    }
+}

@@ -1,0 +1,12 @@
+/* Jars that cannot be read, in whole or in part, and inputs that are not there. None is passed over in silence. */
+#ifndef JARCLASH_CHECKS_DAMAGE_H
+#define JARCLASH_CHECKS_DAMAGE_H
+
+#include "link/world.h"
+#include "model/report.h"
+
+/* Damaged classes that win are link failures, and reported with those. */
+void damage_check(const World *world, Report *report);
+void damage_report_problems(const Inputs *inputs, Report *report);
+
+#endif

@@ -1,0 +1,103 @@
+#include "checks/examination.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "checks/damage.h"
+#include "checks/evidence.h"
+#include "checks/factories.h"
+#include "checks/hudi.h"
+#include "checks/link_findings.h"
+#include "checks/logging.h"
+#include "checks/providers.h"
+
+#include <inttypes.h>
+
+/* The position of the finding that calls this jar the wrong bundle, or SIZE_MAX. */
+static size_t wrong_bundle(const Report *report, size_t first, const char *jar) {
+    for (size_t i = first; i < report->findings.count; i++) {
+        const Finding *finding = &report->findings.items[i];
+        if (finding->rule == RULE_WRONG_BUNDLE && finding->severity == SEVERITY_ERROR &&
+            text_equal(finding->parties.items[0].jar, jar))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+/* A wrong bundle's providers fail because it is the wrong one. */
+static void fold_providers(Report *report, size_t first, size_t first_provider) {
+    size_t kept = first_provider;
+    for (size_t i = first_provider; i < report->findings.count; i++) {
+        Finding *finding = &report->findings.items[i];
+        size_t cause = wrong_bundle(report, first, finding->parties.items[0].jar);
+        if (cause == SIZE_MAX) {
+            report->findings.items[kept++] = *finding;
+            continue;
+        }
+        VEC_EACH (failure, &finding->failures)
+            VEC_PUSH(&report->arena, &report->findings.items[cause].failures, *failure);
+    }
+    report->findings.count = kept;
+}
+
+void examine_jars(const Diagnosis *diagnosis, Report *report) {
+    const World *world = diagnosis->world;
+    size_t first = report->findings.count;
+    hudi_check(world->deployment, world->catalog->java_release, report);
+    size_t first_provider = report->findings.count;
+    providers_check(diagnosis, report);
+    fold_providers(report, first, first_provider);
+    damage_check(world, report);
+    factories_check(world, report);
+    logging_check(world, report);
+}
+
+/* Moves the failures of a wrong bundle's own code under the finding that says it is wrong. */
+static Symptoms fold_symptoms(Diagnosis *diagnosis, Report *report, size_t first) {
+    Arena *arena = &diagnosis->arena;
+    Symptoms rest = {0};
+    bool any_wrong = false;
+    for (size_t i = first; i < report->findings.count; i++)
+        any_wrong |= report->findings.items[i].rule == RULE_WRONG_BUNDLE;
+    if (!any_wrong) return diagnosis->symptoms;
+    Map seen = {0};
+    VEC_EACH (symptom, &diagnosis->symptoms) {
+        size_t cause = wrong_bundle(report, first, world_jar(symptom->diagnosis->world, symptom->cause.user)->path);
+        if (cause == SIZE_MAX && symptom->cause.rule == RULE_SHADOWED_CLASS)
+            cause = wrong_bundle(report, first, symptom->cause.culprit->path);
+        if (cause == SIZE_MAX)
+            VEC_PUSH(arena, &rest, *symptom);
+        else if (map_add(&seen, symptom->key))
+            VEC_PUSH(&report->arena, &report->findings.items[cause].failures,
+                     evidence_failure(&report->arena, symptom));
+    }
+    map_free(&seen);
+    return rest;
+}
+
+/* Two versions of one artifact have one key, so each can have a finding with the same fingerprint. */
+static void make_fingerprints_unique(Report *report, size_t first) {
+    Map seen = {0};
+    for (size_t i = first; i < report->findings.count; i++) {
+        Finding *finding = &report->findings.items[i];
+        uint64_t key = hash_text(finding->fingerprint);
+        uint32_t earlier = map_intern(&seen, key, 0);
+        map_set(&seen, key, earlier + 1);
+        if (earlier) finding->fingerprint = arena_printf(&report->arena, "%016" PRIx64, hash_mix(key, earlier));
+    }
+    map_free(&seen);
+}
+
+Syndromes examine(Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
+    size_t first = report->findings.count;
+    examine_jars(diagnosis, report);
+    Symptoms symptoms = fold_symptoms(diagnosis, report, first);
+    Syndromes syndromes = causes_gather(&diagnosis->arena, &symptoms);
+    VEC_EACH (syndrome, &syndromes) {
+        syndrome->finding = report->findings.count;
+        Finding finding = link_finding(syndrome, diagnosis->world, overlaps, report);
+        VEC_PUSH(&report->arena, &report->findings, finding);
+    }
+    overlaps_report(overlaps, diagnosis->world, report);
+    make_fingerprints_unique(report, first);
+    return syndromes;
+}

@@ -1,0 +1,16 @@
+/* The two services whose providers an engine creates all at once and then picks from by name: Flink's table
+ * factories and Spark's data sources. */
+#ifndef JARCLASH_CHECKS_FACTORIES_H
+#define JARCLASH_CHECKS_FACTORIES_H
+
+#include "link/world.h"
+#include "model/report.h"
+
+/* Adds findings for providers that share an identifier, and for ones that no service file lists. */
+void factories_check(const World *world, Report *report);
+/* Whether one broken provider of this dotted interface fails every lookup. */
+bool factories_are_created_together(const char *interface);
+/* The loader that the engine looks them up in: the job's, if there is one. */
+uint32_t factories_loader(const Deployment *deployment);
+
+#endif

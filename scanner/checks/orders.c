@@ -1,0 +1,179 @@
+#include "checks/orders.h"
+
+#include "checks/overlaps.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_PERMUTED = 3, MOST_ROUNDS = 16 };
+
+/* Jars tied together by differing copies. Each such group can be reordered in the same trial as the others. */
+typedef struct {
+    uint32_t loader;
+    Ids slots; /* positions in the loader, the jar that overlaps most first and the rest by name */
+} Rivals;
+
+typedef VEC(Rivals) RivalGroups;
+
+/* As glibc's language locales sort: letters and digits first, whatever their case, and punctuation only in a tie. */
+static int compare_in_locale(const char *first, const char *second) {
+    for (const char *a = first, *b = second;; a++, b++) {
+        while (*a && isascii(*a) && !isalnum(*a)) a++;
+        while (*b && isascii(*b) && !isalnum(*b)) b++;
+        int order = COMPARE(tolower((unsigned char)*a), tolower((unsigned char)*b));
+        if (order) return order;
+        if (!*a) return strcmp(first, second);
+    }
+}
+
+bool orders_may_differ(const Deployment *deployment, const Jar *a, const Jar *b) {
+    uint32_t a_loader, b_loader;
+    const Slot *a_slot = deployment_find(deployment, a, &a_loader), *b_slot = deployment_find(deployment, b, &b_loader);
+    if (!a_slot || !b_slot || a_loader != b_loader || !slots_ordered_together(a_slot, b_slot)) return false;
+    return a_slot->order == ORDER_DIRECTORY ||
+           (a_slot->order == ORDER_LOCALE && (compare_in_locale(a->path, b->path) < 0) != (a_slot < b_slot));
+}
+
+static int compare_slots_in_locale(const void *a, const void *b) {
+    return compare_in_locale(((const Slot *)a)->jar->path, ((const Slot *)b)->jar->path);
+}
+
+static Deployment in_locale_order(Arena *arena, const Deployment *deployment) {
+    Deployment copy = deployment_copy(arena, deployment);
+    VEC_EACH (loader, &copy.loaders) {
+        Slot *slots = loader->slots.items;
+        for (size_t start = 0, end; start < loader->slots.count; start = end) {
+            for (end = start + 1; end < loader->slots.count && slots_ordered_together(&slots[start], &slots[end]);)
+                end++;
+            if (slots[start].order == ORDER_LOCALE)
+                qsort(slots + start, end - start, sizeof *slots, compare_slots_in_locale);
+        }
+    }
+    return copy;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t slot) {
+    while (parents[slot] != slot) slot = parents[slot] = parents[parents[slot]];
+    return slot;
+}
+
+typedef struct {
+    uint32_t slot, group;
+    size_t weight;
+    const char *name;
+} Contender;
+
+static int compare_contenders(const void *first, const void *second) {
+    const Contender *a = first, *b = second;
+    if (a->group != b->group) return COMPARE(a->group, b->group);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : strcmp(a->name, b->name);
+}
+
+static void add_rivals(Arena *arena, const World *world, const Overlaps *overlaps, uint32_t index,
+                       RivalGroups *groups) {
+    const Loader *loader = &world->deployment->loaders.items[index];
+    uint32_t count = (uint32_t)loader->slots.count, *parents = ARENA_NEW(arena, uint32_t, count);
+    Contender *contenders = ARENA_NEW(arena, Contender, count);
+    Map slot_of = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        parents[i] = i;
+        contenders[i] = (Contender){.slot = i, .name = loader->slots.items[i].jar->path};
+        if (loader->slots.items[i].order == ORDER_DIRECTORY) map_set(&slot_of, loader->slots.items[i].jar->id, i);
+    }
+    VEC_EACH (shared, overlaps) {
+        uint32_t winner = map_get(&slot_of, shared->jars.items[0]->id);
+        if (shared->loader != index || shared->jdk_wins || winner == NONE ||
+            shared->grades.identical == shared->names.count)
+            continue;
+        for (size_t i = 1; i < shared->jars.count; i++) {
+            uint32_t rival = map_get(&slot_of, shared->jars.items[i]->id);
+            if (rival == NONE || !slots_ordered_together(&loader->slots.items[winner], &loader->slots.items[rival]))
+                continue;
+            parents[root_of(parents, rival)] = root_of(parents, winner);
+            contenders[rival].weight++;
+            contenders[winner].weight += i == 1;
+        }
+    }
+    map_free(&slot_of);
+    for (uint32_t i = 0; i < count; i++) contenders[i].group = root_of(parents, i);
+    qsort(contenders, count, sizeof *contenders, compare_contenders);
+    for (uint32_t start = 0, end; start < count; start = end) {
+        Rivals rivals = {.loader = index};
+        for (end = start; end < count && contenders[end].group == contenders[start].group; end++)
+            VEC_PUSH(arena, &rivals.slots, contenders[end].slot);
+        if (rivals.slots.count > 1) VEC_PUSH(arena, groups, rivals);
+    }
+}
+
+static unsigned round_count(size_t rivals) {
+    if (rivals <= MOST_PERMUTED) return rivals == 2 ? 2 : 6;
+    unsigned rounds = 2;
+    for (size_t others = rivals - 2; others; others /= 2) rounds += 2;
+    return rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
+}
+
+/* Past the first two rounds, each pair splits the others by one bit of their rank and puts the hub between them.
+ * Odd rounds are the reverse of even ones, so any two jars meet in both orders. */
+static Ids order_for_round(Arena *arena, const Rivals *rivals, unsigned round) {
+    const uint32_t *slots = rivals->slots.items;
+    size_t count = rivals->slots.count;
+    Ids order = {0};
+    if (count <= MOST_PERMUTED) {
+        for (size_t i = 0; i < count; i++) VEC_PUSH(arena, &order, slots[(i + round / 2) % count]);
+    } else {
+        size_t bit = round < 2 ? 0 : (size_t)1 << (round / 2 - 1);
+        for (size_t i = 1; i < count; i++)
+            if ((i - 1) & bit) VEC_PUSH(arena, &order, slots[i]);
+        VEC_PUSH(arena, &order, slots[0]);
+        for (size_t i = 1; i < count; i++)
+            if (!((i - 1) & bit)) VEC_PUSH(arena, &order, slots[i]);
+    }
+    for (size_t i = 0; round % 2 && i < count / 2; i++) {
+        uint32_t last = order.items[count - 1 - i];
+        order.items[count - 1 - i] = order.items[i];
+        order.items[i] = last;
+    }
+    return order;
+}
+
+/* Says whether that is another order than the present one. */
+static bool reorder(Arena *arena, const Deployment *from, Deployment *to, const Rivals *rivals, unsigned round) {
+    Ids order = order_for_round(arena, rivals, round), places = {0};
+    VEC_EACH (slot, &order) VEC_PUSH(arena, &places, *slot);
+    ids_sort_unique(&places);
+    bool differs = false;
+    for (size_t i = 0; i < order.count; i++) {
+        to->loaders.items[rivals->loader].slots.items[places.items[i]] =
+            from->loaders.items[rivals->loader].slots.items[order.items[i]];
+        differs |= places.items[i] != order.items[i];
+    }
+    return differs;
+}
+
+static bool locale_changes_a_winner(const World *world, const Overlaps *overlaps) {
+    VEC_EACH (shared, overlaps) {
+        const Slot *slot = deployment_find(world->deployment, shared->jars.items[0], NULL);
+        if (shared->jdk_wins || slot->order != ORDER_LOCALE || shared->grades.identical == shared->names.count)
+            continue;
+        for (size_t i = 1; i < shared->jars.count; i++)
+            if (orders_may_differ(world->deployment, shared->jars.items[0], shared->jars.items[i])) return true;
+    }
+    return false;
+}
+
+Orders orders_to_try(Arena *arena, const World *world) {
+    const Deployment *deployment = world->deployment;
+    Overlaps overlaps = overlaps_find(arena, world);
+    Orders orders = {0};
+    if (locale_changes_a_winner(world, &overlaps)) VEC_PUSH(arena, &orders, in_locale_order(arena, deployment));
+    RivalGroups groups = {0};
+    for (uint32_t i = 0; i < deployment->loaders.count; i++) add_rivals(arena, world, &overlaps, i, &groups);
+    for (unsigned round = 0; groups.count && round < MOST_ROUNDS; round++) {
+        Deployment order = deployment_copy(arena, deployment);
+        bool differs = false;
+        VEC_EACH (rivals, &groups)
+            if (round < round_count(rivals->slots.count)) differs |= reorder(arena, deployment, &order, rivals, round);
+        if (differs) VEC_PUSH(arena, &orders, order);
+    }
+    return orders;
+}

@@ -1,0 +1,10 @@
+/* How much a link failure matters, from its cause and from how surely its code runs. docs/ranking.md has the table. */
+#ifndef JARCLASH_CHECKS_SEVERITY_H
+#define JARCLASH_CHECKS_SEVERITY_H
+
+#include "checks/diagnosis.h"
+
+/* For every symptom, each of which has its cause and doubt. */
+void severity_assign(Diagnosis *diagnosis);
+
+#endif

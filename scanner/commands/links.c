@@ -1,0 +1,105 @@
+#include "commands/links.h"
+
+#include "base/text.h"
+#include "workspace.h"
+
+typedef struct {
+    Arena *arena;
+    const World *world;
+    LinkTable *table;
+} Rows;
+
+static void add_row(const Rows *rows, uint32_t loader, const char *kind, uint32_t name, const char *detail) {
+    if (loader != 0)
+        detail = arena_printf(rows->arena, "%s\t%s", detail, rows->world->deployment->loaders.items[loader].name);
+    VEC_PUSH(
+        rows->arena, &rows->table->rows,
+        (LinkRow){kind, catalog_dotted(rows->arena, rows->world->catalog, name), arena_string(rows->arena, detail)});
+}
+
+/* A row for each class of the loader's own jars that has a rival there, in an ancestor, or in the JDK. */
+static void add_winners(const Rows *rows, uint32_t loader) {
+    const World *world = rows->world;
+    Ids copies = {0};
+    for (uint32_t name = 0; name < world->name_count; name++) {
+        if (world->first_copy[loader][name] == NONE) continue;
+        uint32_t winner = world_find(world, loader, name);
+        copies.count = 0;
+        world_copies(world, loader, name, &copies);
+        if (winner == NONE)
+            add_row(rows, loader, "Unloadable", name, "ClassNotFoundException: the JDK owns its package");
+        else if (!world_jar(world, winner))
+            add_row(rows, loader, "Winner", name, "JDK");
+        else if (copies.count > 1)
+            add_row(rows, loader, "Winner", name, world_jar(world, winner)->name);
+    }
+    VEC_FREE(&copies);
+}
+
+static const char *unloadable_detail(const Rows *rows, uint32_t node) {
+    return arena_printf(rows->arena, "%s: %s", load_error(rows->world, node),
+                        load_reason(rows->arena, rows->world, node));
+}
+
+static void add_failure(const Rows *rows, uint32_t loader, const Failure *failure) {
+    const World *world = rows->world;
+    /* The class that cannot load has a row of its own. */
+    if (failure->kind == FAILURE_NEEDS_UNLOADABLE ||
+        (failure->kind == FAILURE_VERIFY_NO_CLASS && failure->target != NONE))
+        return;
+    uint32_t caller = world_node(world, failure->caller)->name;
+    if (failure->kind == FAILURE_UNLOADABLE)
+        add_row(rows, loader, "Unloadable", caller, unloadable_detail(rows, failure->caller));
+    else
+        add_row(rows, loader, failure_error(world, failure), caller, failure_symbol(rows->arena, world, failure));
+}
+
+static int compare_rows(const void *first, const void *second) {
+    const LinkRow *a = first, *b = second;
+    int order = strcmp(a->kind, b->kind);
+    if (!order) order = strcmp(a->class_name, b->class_name);
+    return order ? order : strcmp(a->detail, b->detail);
+}
+
+static void add_table(Links *links, const World *world) {
+    LinkTable table = {.deployment = arena_string(&links->arena, world->deployment->name)};
+    Rows rows = {&links->arena, world, &table};
+    for (uint32_t loader = 0; loader < world->deployment->loaders.count; loader++) add_winners(&rows, loader);
+    VEC_EACH (placement, &world->placements)
+        VEC_EACH (failure, &placement->failures) add_failure(&rows, placement->loader, failure);
+    VEC_SORT(&table.rows, compare_rows);
+    size_t kept = 0;
+    VEC_EACH (row, &table.rows)
+        if (kept == 0 || compare_rows(row, &table.rows.items[kept - 1]) != 0) table.rows.items[kept++] = *row;
+    table.rows.count = kept;
+    VEC_PUSH(&links->arena, &links->tables, table);
+}
+
+static void add_notices(Links *links, const Workspace *workspace, const Deployment *deployment) {
+    Arena *arena = &links->arena;
+    VEC_EACH (notice, &deployment->notices) VEC_PUSH(arena, &links->notices, arena_string(arena, *notice));
+    Jars jars = deployment_jars(arena, deployment);
+    VEC_EACH (jar, &jars)
+        if (jar_is_dropped(*jar, workspace->catalog.java_release))
+            VEC_PUSH(arena, &links->notices,
+                     arena_printf(arena, "%s is left out: %s", (*jar)->path, (*jar)->facts.damage));
+}
+
+bool links_run(const ScanOptions *options, Links *links, Error *error) {
+    Workspace workspace;
+    if (!workspace_open(&workspace, options, error)) return false;
+    bool resolved = workspace_resolve(&workspace, error);
+    if (resolved && workspace.inputs.deployments.count == 0)
+        resolved = FAIL(error, "a repository's jars do not load together; give a classpath or an install to link");
+    for (size_t i = 0; resolved && i < workspace.inputs.deployments.count; i++) {
+        const Deployment *deployment = &workspace.inputs.deployments.items[i];
+        World *world = workspace_link(&workspace, deployment, NULL);
+        add_table(links, world);
+        add_notices(links, &workspace, deployment);
+        world_free(world);
+    }
+    VEC_EACH (problem, &workspace.inputs.problems)
+        VEC_PUSH(&links->arena, &links->notices, arena_string(&links->arena, problem->message));
+    if (!workspace.jdk) VEC_PUSH(&links->arena, &links->notices, workspace_no_jdk_notice);
+    return workspace_close(&workspace, resolved, error);
+}

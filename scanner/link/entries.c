@@ -1,0 +1,176 @@
+#include "link/entries.h"
+
+#include "base/text.h"
+#include "model/landmarks.h"
+#include "model/libraries.h"
+
+static const char hudi_prefix[] = "org/apache/hudi/";
+
+typedef struct {
+    Arena *arena;
+    const World *world;
+    bool *needed; /* by placement: another jar refers to a class that this one holds */
+    bool has_hudi;
+} Search;
+
+bool entries_is_hudi(const char *class_name) {
+    return text_starts(class_name, hudi_prefix) && library_relocation_length(class_name) == 0;
+}
+
+uint32_t entries_main_method(const JarCode *code, const CodeClass *class) {
+    uint32_t member = code_find_member(code, class, false, code_selector_key("main", "([Ljava/lang/String;)V"));
+    return member != NONE && code->members[member].flags & ACC_STATIC ? member : NONE;
+}
+
+static void mark_needed(Search *search) {
+    const World *world = search->world;
+    Ids copies = {0};
+    VEC_EACH (placement, &world->placements) {
+        for (uint32_t type = TYPE_OBJECT; placement->slot && type < placement->code->counts[SECTION_TYPES]; type++) {
+            uint32_t node = placement->type_nodes[type];
+            if (node == NONE || world_placement(world, node) == placement) continue;
+            copies.count = 0;
+            world_copies(world, placement->loader, placement->unit->names[type], &copies);
+            bool holds_it = false;
+            VEC_EACH (copy, &copies) holds_it |= world_placement(world, *copy) == placement;
+            VEC_EACH (copy, &copies) search->needed[world_node(world, *copy)->placement] |= !holds_it;
+        }
+    }
+    VEC_FREE(&copies);
+}
+
+static void add_package_of(Arena *arena, Strings *packages, const char *class_name) {
+    const char *prefix = arena_substring(arena, class_name, library_vendor_length(class_name));
+    if (!strings_contain(packages, prefix)) VEC_PUSH(arena, packages, prefix);
+}
+
+/* Apache's projects are what a job runs on, and their jars are full of tools with main methods. */
+static Strings packages_with_main(Arena *arena, const Placement *placement, bool any_vendor) {
+    Strings packages = {0};
+    const char *declared = placement->slot->jar->facts.main_class;
+    const JarCode *code = placement->code;
+    if (declared && !text_starts(declared, "org.springframework.boot.loader.") &&
+        (any_vendor || !text_starts(declared, "org.apache."))) {
+        add_package_of(arena, &packages, text_swapped(arena, declared, '.', '/'));
+        return packages;
+    }
+    for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
+        const char *name = code_type_name(code, class->type);
+        if (!text_starts(name, "org/apache/") && !library_is_known(name) && entries_main_method(code, class) != NONE)
+            add_package_of(arena, &packages, name);
+    }
+    return packages;
+}
+
+static bool uses_engine_or_hudi(const Placement *placement) {
+    for (uint32_t type = TYPE_OBJECT; type < placement->code->counts[SECTION_TYPES]; type++) {
+        const char *name = code_type_name(placement->code, type);
+        if (text_starts(name, hudi_prefix) || text_starts(name, "org/apache/flink/") ||
+            text_starts(name, "org/apache/spark/"))
+            return true;
+    }
+    return false;
+}
+
+/* For a job with no main method: whatever is no known library. */
+static Strings unknown_packages(Arena *arena, const JarCode *code) {
+    enum { MOST_OWN_PACKAGES = 64 };
+    Strings packages = {0};
+    for (uint32_t i = 0; i < code->counts[SECTION_CLASSES] && packages.count < MOST_OWN_PACKAGES; i++) {
+        const char *name = code_type_name(code, code->classes[i].type);
+        if (!text_starts(name, "org/apache/") && !library_is_known(name)) add_package_of(arena, &packages, name);
+    }
+    return packages;
+}
+
+static bool is_class_folder(const Jar *jar) {
+    return jar->kind == JAR_DIRECTORY || jar->kind == JAR_NESTED_FOLDER;
+}
+
+/* A library that the user gave beside the job, or that the job's jar has inside it, is no entry point. */
+static void add_named_job(Search *search, Entries *entries, const Placement *placement) {
+    const Jar *jar = placement->slot->jar;
+    if (is_class_folder(jar) && !search->needed[placement - search->world->placements.items]) {
+        VEC_PUSH(search->arena, entries, (JobJar){jar, {0}, true});
+        return;
+    }
+    if (jar->kind == JAR_NESTED ||
+        (search->needed[placement - search->world->placements.items] && !jar->facts.main_class))
+        return;
+    Strings packages =
+        packages_with_main(search->arena, placement, !strings_contain(&jar->facts.landmarks, LANDMARK_HUDI_COMMON));
+    bool is_known = packages.count > 0 && !search->needed[placement - search->world->placements.items];
+    if (!packages.count) {
+        packages = unknown_packages(search->arena, placement->code);
+        is_known = packages.count == 1;
+    }
+    if (packages.count) VEC_PUSH(search->arena, entries, (JobJar){jar, packages, is_known});
+}
+
+static bool is_first(const World *world, const Placement *placement) {
+    return placement->slot == world->deployment->loaders.items[0].slots.items && !world->deployment->home;
+}
+
+static void add_job_with_main(Search *search, Entries *entries, const Placement *placement) {
+    const World *world = search->world;
+    bool first = is_first(world, placement);
+    if (placement->slot->dependency || placement->slot->is_engine || placement->loader != 0) return;
+    if (search->needed[placement - world->placements.items] && !first) return;
+    bool among_libraries = world->deployment->engine != ENGINE_NONE || search->has_hudi;
+    if (among_libraries && !(first && placement->slot->order == ORDER_GIVEN) && !uses_engine_or_hudi(placement)) return;
+    Strings packages = packages_with_main(search->arena, placement, false);
+    if (packages.count) VEC_PUSH(search->arena, entries, (JobJar){placement->slot->jar, packages, true});
+}
+
+/* With nothing better to go on, the jars at the top of the dependency graph are what the classpath is for. */
+static void add_top_jars(Search *search, Entries *entries) {
+    const World *world = search->world;
+    VEC_EACH (placement, &world->placements) {
+        if (!placement->slot) continue;
+        const Dependency *dependency = placement->slot->dependency;
+        bool on_top = dependency ? !dependency->parent : !search->needed[placement - world->placements.items];
+        if (on_top && !placement->slot->is_engine)
+            VEC_PUSH(search->arena, entries, (JobJar){.jar = placement->slot->jar});
+    }
+}
+
+Entries entries_find(Arena *arena, const World *world) {
+    Search search = {arena, world, memory_zeroed(world->placements.count, sizeof(bool)), false};
+    mark_needed(&search);
+    VEC_EACH (name, &world->catalog->packages)
+        search.has_hudi |= text_starts(name->text, hudi_prefix) &&
+                           world_find(world, 0, catalog_name(world->catalog, name->text)) != NONE;
+    Entries entries = {0};
+    VEC_EACH (placement, &world->placements) {
+        if (!placement->slot) continue;
+        if (placement->slot->is_job || is_class_folder(placement->slot->jar))
+            add_named_job(&search, &entries, placement);
+        else
+            add_job_with_main(&search, &entries, placement);
+    }
+    bool has_job = false;
+    VEC_EACH (job, &entries) has_job |= job->jar->facts.class_count > 0;
+    const Deployment *deployment = world->deployment;
+    if (!has_job && !search.has_hudi && (deployment->engine == ENGINE_NONE || deployment->project))
+        add_top_jars(&search, &entries);
+    free(search.needed);
+    return entries;
+}
+
+const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node) {
+    const Jar *jar = world_jar(world, node);
+    const char *name = world_name(world, node);
+    VEC_EACH (job, entries) {
+        if (job->jar != jar) continue;
+        if (job->packages.count == 0) return job;
+        VEC_EACH (package, &job->packages)
+            if (**package ? text_starts(name, *package) : !strchr(name, '/')) return job;
+    }
+    return NULL;
+}
+
+bool entries_job_in(const Entries *entries, const Jar *jar) {
+    VEC_EACH (job, entries)
+        if (job->jar == jar) return true;
+    return false;
+}

@@ -1,0 +1,25 @@
+/* Where a deployment's code starts to run: the job's own classes, and Hudi's. */
+#ifndef JARCLASH_LINK_ENTRIES_H
+#define JARCLASH_LINK_ENTRIES_H
+
+#include "link/world.h"
+
+typedef struct {
+    const Jar *jar;
+    Strings packages; /* slashed prefixes of its own code, as against what it embeds; empty if all of it may run */
+    bool is_known;    /* it is the job beyond doubt, so whatever its own code lacks is an error */
+} JobJar;
+
+typedef VEC(JobJar) Entries;
+
+/* The job is what the user named as such; else class folders, and jars with a main method that nothing refers to. */
+Entries entries_find(Arena *arena, const World *world);
+/* The job that owns the class, or NULL. */
+const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node);
+bool entries_job_in(const Entries *entries, const Jar *jar);
+/* Hudi's own code, and not a library relocated under its name. Takes a slashed name. */
+bool entries_is_hudi(const char *class_name);
+/* The position in `members` of the class's main method, or NONE. */
+uint32_t entries_main_method(const JarCode *code, const CodeClass *class);
+
+#endif

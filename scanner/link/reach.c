@@ -1,0 +1,397 @@
+#include "link/reach.h"
+
+#include "base/text.h"
+#include "link/dispatch.h"
+#include "link/references.h"
+
+/* What each kind of uncertain step adds. */
+enum { COST_BRANCH = 1, COST_DISPATCH = 1, COST_CATCH_ALL = 2, COST_BY_NAME = 3 };
+
+typedef enum { STEP_RUN, STEP_INITIALIZE, STEP_INSTANTIATE, STEP_CALL } StepKind;
+
+typedef struct {
+    uint32_t node;
+    uint32_t index; /* STEP_RUN: a member of the node. STEP_CALL: a reference that the node makes */
+    uint32_t from;  /* the step that led here, or NONE */
+    uint8_t kind, doubt;
+} ReachStep;
+
+/* Doubts are stored as DOUBT_UNREACHED less the doubt, so that fresh memory reads as unreached. */
+typedef uint8_t Certainty;
+
+typedef struct {
+    Certainty initialized, instantiated;
+    Certainty served; /* its service providers are created */
+    bool offered;     /* its methods have been offered to virtual calls */
+    bool is_entry;
+} ClassState;
+
+struct Reach {
+    const World *world;
+    Hierarchy hierarchy;
+    Dispatch dispatch;
+    Certainty *methods;     /* by member, numbered across placements */
+    Certainty **references; /* by placement, then by reference */
+    ClassState *classes;    /* by node */
+    VEC(ReachStep) steps;
+    Ids queues[DOUBT_UNREACHED]; /* steps, by doubt */
+    Map services;                /* the names that have a service file */
+    Founds woken;
+    uint64_t initializer_key;
+};
+
+static unsigned plus(unsigned doubt, unsigned cost) {
+    if (doubt >= DOUBT_GUARDED) return doubt;
+    return doubt + cost < DOUBT_MOST ? doubt + cost : DOUBT_MOST;
+}
+
+/* A sure call on a surely made object is sure too; anywhere else there are likely several receivers. */
+static unsigned after_dispatch(unsigned doubt) {
+    return doubt == DOUBT_CERTAIN ? doubt : plus(doubt, COST_DISPATCH);
+}
+
+static Certainty *certainty_of(const Reach *reach, StepKind kind, uint32_t node, uint32_t index) {
+    switch (kind) {
+    case STEP_RUN: return &reach->methods[world_placement(reach->world, node)->first_member + index];
+    case STEP_INITIALIZE: return &reach->classes[node].initialized;
+    case STEP_INSTANTIATE: return &reach->classes[node].instantiated;
+    default: return &reach->references[world_node(reach->world, node)->placement][index];
+    }
+}
+
+static unsigned doubt_of(const Reach *reach, StepKind kind, uint32_t node, uint32_t index) {
+    return DOUBT_UNREACHED - *certainty_of(reach, kind, node, index);
+}
+
+static void enqueue(Reach *reach, ReachStep step) {
+    VEC_PUSH(NULL, &reach->queues[step.doubt], (uint32_t)reach->steps.count);
+    VEC_PUSH(NULL, &reach->steps, step);
+}
+
+/* The JDK's own code is not followed. */
+static void add_step(Reach *reach, StepKind kind, uint32_t node, uint32_t index, unsigned doubt, uint32_t from) {
+    if (!world_placement(reach->world, node)->slot) return;
+    Certainty *known = certainty_of(reach, kind, node, index), certainty = (Certainty)(DOUBT_UNREACHED - doubt);
+    if (*known >= certainty) return;
+    *known = certainty;
+    enqueue(reach, (ReachStep){node, index, from, (uint8_t)kind, (uint8_t)doubt});
+}
+
+static void run_declared(Reach *reach, uint32_t node, uint64_t key, unsigned doubt, uint32_t from) {
+    Found found = hierarchy_declared(reach->world, node, false, key);
+    if (found.node != NONE) add_step(reach, STEP_RUN, node, found.member, doubt, from);
+}
+
+static void create_reflectively(Reach *reach, uint32_t node, unsigned doubt, uint32_t from) {
+    const World *world = reach->world;
+    if (!world_loads(world, node) || !world_placement(world, node)->slot) return;
+    const CodeClass *class = world_node(world, node)->class;
+    if (class->flags & (ACC_ABSTRACT | ACC_INTERFACE) || doubt_of(reach, STEP_INSTANTIATE, node, 0) <= doubt) return;
+    add_step(reach, STEP_INSTANTIATE, node, 0, doubt, from);
+    const JarCode *code = world_code(world, node);
+    for (const Member *method = code_methods(code, class); method < code_methods(code, class) + class->method_count;
+         method++)
+        if (text_equal(code_selector_name(code, method->selector), "<init>"))
+            add_step(reach, STEP_RUN, node, (uint32_t)(method - code->members), doubt, from);
+}
+
+static void create_providers(Reach *reach, uint32_t interface, unsigned doubt, uint32_t from) {
+    const World *world = reach->world;
+    if (reach_service(reach, interface) <= doubt || !map_has(&reach->services, world_node(world, interface)->name))
+        return;
+    reach->classes[interface].served = (Certainty)(DOUBT_UNREACHED - doubt);
+    Arena scratch = {0};
+    const char *name = catalog_dotted(&scratch, world->catalog, world_node(world, interface)->name);
+    VEC_EACH (placement, &world->placements) {
+        const ServiceFile *file = placement->slot ? jar_service(placement->slot->jar, name) : NULL;
+        if (!file) continue;
+        VEC_EACH (provider, &file->providers)
+            create_reflectively(reach, world_find(world, placement->loader, catalog_name(world->catalog, *provider)),
+                                doubt, from);
+    }
+    arena_free(&scratch);
+}
+
+static unsigned doubt_at(unsigned doubt, Use use) {
+    if (use & (USE_CATCHES_CLASS | USE_CATCHES_MEMBER)) return DOUBT_GUARDED;
+    return plus(doubt, (use & (USE_CONDITIONAL | USE_IN_LAMBDA) ? COST_BRANCH : 0) +
+                           (use & USE_CATCHES_ALL ? COST_CATCH_ALL : 0) +
+                           ((use & USE_PROBED) && (use & USE_CONDITIONAL) ? DOUBT_OF_PROBE : 0));
+}
+
+static void follow(Reach *reach, uint32_t step, uint32_t position, unsigned doubt) {
+    uint32_t caller = reach->steps.items[step].node;
+    const Placement *placement = world_placement(reach->world, caller);
+    Target target = placement->targets[position];
+    ReferenceKind kind = placement->code->references[position].kind;
+    if (kind == REF_NAMED) create_reflectively(reach, target.node, plus(doubt, COST_BY_NAME), step);
+    if (!target_resolves(target)) return;
+    if (kind == REF_NEW) add_step(reach, STEP_INSTANTIATE, target.node, 0, doubt, step);
+    if (kind == REF_LITERAL) {
+        create_providers(reach, target.node, after_dispatch(doubt), step);
+        create_reflectively(reach, target.node, plus(doubt, COST_BY_NAME), step);
+    }
+    if (target.member == NO_MEMBER) return;
+    if (kind == REF_GET_STATIC || kind == REF_PUT_STATIC) add_step(reach, STEP_INITIALIZE, target.node, 0, doubt, step);
+    if (kind <= REF_PUT_STATIC) return;
+    uint16_t flags = found_member(reach->world, (Found){target.node, target.member})->flags;
+    if (!(flags & ACC_ABSTRACT)) add_step(reach, STEP_RUN, target.node, target.member, doubt, step);
+    if ((kind == REF_VIRTUAL || kind == REF_INTERFACE) && !(flags & (ACC_FINAL | ACC_PRIVATE)))
+        enqueue(reach, (ReachStep){caller, position, step, STEP_CALL, (uint8_t)doubt});
+}
+
+static void run_method(Reach *reach, uint32_t step) {
+    ReachStep run = reach->steps.items[step];
+    add_step(reach, STEP_INITIALIZE, run.node, 0, run.doubt, run.from);
+    const JarCode *code = world_code(reach->world, run.node);
+    Certainty **followed = &reach->references[world_node(reach->world, run.node)->placement];
+    if (!*followed) *followed = memory_zeroed(code->counts[SECTION_REFERENCES], sizeof **followed);
+    const Member *method = &code->members[run.index];
+    for (const Use *use = code->uses + method->first_use; use < code->uses + method->first_use + method->use_count;
+         use++) {
+        unsigned doubt = doubt_at(run.doubt, *use);
+        uint32_t position = *use & USE_INDEX_MASK;
+        if ((*followed)[position] >= DOUBT_UNREACHED - doubt) continue;
+        (*followed)[position] = (Certainty)(DOUBT_UNREACHED - doubt);
+        follow(reach, step, position, doubt);
+    }
+}
+
+static void initialize(Reach *reach, uint32_t step) {
+    ReachStep at = reach->steps.items[step];
+    if (!world_loads(reach->world, at.node)) return;
+    run_declared(reach, at.node, reach->initializer_key, at.doubt, at.from);
+    uint32_t super = world_node(reach->world, at.node)->super;
+    if (super != NONE) add_step(reach, STEP_INITIALIZE, super, 0, at.doubt, at.from);
+}
+
+/* The JDK's code is not read, so whatever overrides one of its methods is taken to be called back. */
+static bool overrides_jdk(Reach *reach, uint32_t receiver, uint64_t key) {
+    const World *world = reach->world;
+    const Ids *supertypes = hierarchy_supertypes(&reach->hierarchy, receiver);
+    VEC_EACH (above, supertypes) {
+        if (world_placement(world, *above)->loader != LOADER_JDK) continue;
+        const Node *node = world_node(world, *above);
+        if (node->stand_in ? node->incomplete : hierarchy_overridable(world, *above, key).node != NONE) return true;
+    }
+    return false;
+}
+
+static uint64_t jdk_method_bits(Reach *reach, uint32_t receiver) {
+    uint64_t bits = 0;
+    const Ids *supertypes = hierarchy_supertypes(&reach->hierarchy, receiver);
+    VEC_EACH (above, supertypes) {
+        const Placement *placement = world_placement(reach->world, *above);
+        if (placement->loader == LOADER_JDK) bits |= placement->unit->masks[*above - placement->first_node].overriding;
+    }
+    return bits;
+}
+
+static void offer_method(Reach *reach, uint32_t step, WaitingMethod offered, uint64_t jdk_bits) {
+    ReachStep made = reach->steps.items[step];
+    if (doubt_of(reach, STEP_RUN, offered.method.node, offered.method.member) <= after_dispatch(made.doubt)) return;
+    uint64_t key = found_key(reach->world, offered.method);
+    if (jdk_bits >> (key & 63) & 1 && overrides_jdk(reach, offered.receiver, key)) {
+        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, plus(made.doubt, COST_DISPATCH),
+                 made.from);
+        if (made.doubt != DOUBT_CERTAIN) return;
+    }
+    if (dispatch_find_call(&reach->dispatch, &reach->hierarchy, key, offered.receiver, offered.supertypes) == NONE)
+        dispatch_wait(&reach->dispatch, key, offered);
+    else
+        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, after_dispatch(made.doubt), made.from);
+}
+
+/* A class can implement an interface with a method of a superclass that knows nothing of that interface. */
+static void offer_inherited(Reach *reach, uint32_t step, WaitingMethod offered) {
+    const World *world = reach->world;
+    uint32_t node = offered.receiver, super = world_node(world, node)->super;
+    if (super == NONE || !world_placement(world, super)->slot) return;
+    for (uint32_t i = 0; i < world_node(world, node)->class->interface_count; i++) {
+        uint32_t interface = node_interface(world, node, i);
+        const JarCode *code = world_code(world, interface);
+        const CodeClass *class = world_node(world, interface)->class;
+        for (const Member *method = code_methods(code, class); method < code_methods(code, class) + class->method_count;
+             method++) {
+            if (!(method->flags & ACC_ABSTRACT)) continue;
+            offered.method = hierarchy_override(world, node, code->selectors[method->selector].key);
+            if (offered.method.node != NONE && offered.method.node != node &&
+                world_placement(world, offered.method.node)->slot)
+                offer_method(reach, step, offered, UINT64_MAX);
+        }
+    }
+}
+
+static void offer_class(Reach *reach, uint32_t step, uint32_t node) {
+    const World *world = reach->world;
+    if (node == NONE || reach->classes[node].offered || !world_placement(world, node)->slot) return;
+    reach->classes[node].offered = true;
+    const JarCode *code = world_code(world, node);
+    const CodeClass *class = world_node(world, node)->class;
+    WaitingMethod offered = {.receiver = node, .supertypes = dispatch_supertype_bits(&reach->hierarchy, node)};
+    uint64_t jdk_bits = world_node(world, node)->incomplete ? UINT64_MAX : jdk_method_bits(reach, node);
+    for (const Member *method = code_methods(code, class); method < code_methods(code, class) + class->method_count;
+         method++) {
+        if (method->flags & (ACC_PRIVATE | ACC_STATIC | ACC_ABSTRACT) ||
+            code_selector_name(code, method->selector)[0] == '<')
+            continue;
+        offered.method = (Found){node, (uint32_t)(method - code->members)};
+        offer_method(reach, step, offered, jdk_bits);
+    }
+    offer_inherited(reach, step, offered);
+    offer_class(reach, step, world_node(world, node)->super);
+    for (uint32_t i = 0; i < class->interface_count; i++) offer_class(reach, step, node_interface(world, node, i));
+}
+
+static void call_virtually(Reach *reach, uint32_t step) {
+    ReachStep call = reach->steps.items[step];
+    const Placement *placement = world_placement(reach->world, call.node);
+    Reference reference = placement->code->references[call.index];
+    reach->woken.count = 0;
+    dispatch_call(&reach->dispatch, &reach->hierarchy, placement->code->selectors[reference.selector].key,
+                  (VirtualCall){.owner = placement->type_nodes[type_index(reference.owner)], .step = step},
+                  &reach->woken);
+    VEC_EACH (method, &reach->woken)
+        add_step(reach, STEP_RUN, method->node, method->member, after_dispatch(call.doubt), call.from);
+}
+
+static void take_step(Reach *reach, uint32_t step) {
+    ReachStep at = reach->steps.items[step];
+    if (doubt_of(reach, at.kind, at.node, at.index) < at.doubt) return;
+    switch ((StepKind)at.kind) {
+    case STEP_RUN: run_method(reach, step); break;
+    case STEP_INITIALIZE: initialize(reach, step); break;
+    case STEP_CALL: call_virtually(reach, step); break;
+    case STEP_INSTANTIATE:
+        add_step(reach, STEP_INITIALIZE, at.node, 0, at.doubt, at.from);
+        offer_class(reach, step, at.node);
+        break;
+    }
+}
+
+static void start_at_class(Reach *reach, uint32_t node, const JobJar *job) {
+    const World *world = reach->world;
+    const JarCode *code = world_code(world, node);
+    const CodeClass *class = world_node(world, node)->class;
+    reach->classes[node].is_entry = true;
+    uint32_t main = job && job->is_known ? entries_main_method(code, class) : NONE;
+    add_step(reach, STEP_INITIALIZE, node, 0, main == NONE ? DOUBT_ENTRY : DOUBT_CERTAIN, NONE);
+    if (!world_loads(world, node)) return;
+    if (main != NONE) add_step(reach, STEP_RUN, node, main, DOUBT_CERTAIN, NONE);
+    if (!(class->flags & (ACC_ABSTRACT | ACC_INTERFACE))) add_step(reach, STEP_INSTANTIATE, node, 0, DOUBT_ENTRY, NONE);
+    for (uint32_t i = 0; i < class->method_count; i++)
+        add_step(reach, STEP_RUN, node, class->first_member + class->field_count + i, DOUBT_ENTRY, NONE);
+}
+
+static void start_at_placement(Reach *reach, const Entries *entries, const Placement *placement) {
+    const World *world = reach->world;
+    bool is_entry = false, holds_job = entries_job_in(entries, placement->slot->jar);
+    for (uint32_t node = placement->first_node; node < placement_end(placement); node++) {
+        const JobJar *job = holds_job ? entries_job_of(entries, world, node) : NULL;
+        if (!job && !entries_is_hudi(world_name(world, node))) continue;
+        uint32_t winner = placement->type_nodes[world_node(world, node)->class->type];
+        if (winner != NONE && world_placement(world, winner)->slot) start_at_class(reach, winner, job);
+        is_entry = true;
+    }
+    VEC_EACH (file, &placement->slot->jar->facts.services) {
+        uint32_t interface = catalog_name(world->catalog, file->interface);
+        if (interface != NONE) map_add(&reach->services, interface);
+        if (!is_entry || world_find(world, placement->loader, interface) == NONE) continue;
+        VEC_EACH (provider, &file->providers)
+            create_reflectively(reach, world_find(world, placement->loader, catalog_name(world->catalog, *provider)),
+                                DOUBT_ENTRY + COST_DISPATCH, NONE);
+    }
+}
+
+Reach *reach_compute(const World *world, const Entries *entries) {
+    Reach *reach = memory_zeroed(1, sizeof *reach);
+    reach->world = reach->hierarchy.world = world;
+    reach->methods = memory_zeroed(world->member_count, sizeof *reach->methods);
+    reach->references = memory_zeroed(world->placements.count, sizeof *reach->references);
+    reach->classes = memory_zeroed(world->nodes.count, sizeof *reach->classes);
+    reach->initializer_key = code_selector_key("<clinit>", "()V");
+    VEC_EACH (placement, &world->placements)
+        if (placement->slot) start_at_placement(reach, entries, placement);
+    for (Ids *queue = reach->queues; queue < reach->queues + DOUBT_UNREACHED; queue++) {
+        for (size_t i = 0; i < queue->count; i++) take_step(reach, queue->items[i]);
+        VEC_FREE(queue);
+    }
+    return reach;
+}
+
+void reach_free(Reach *reach) {
+    if (!reach) return;
+    for (size_t i = 0; i < reach->world->placements.count; i++) free(reach->references[i]);
+    free(reach->references);
+    free(reach->methods);
+    free(reach->classes);
+    VEC_FREE(&reach->steps);
+    VEC_FREE(&reach->woken);
+    map_free(&reach->services);
+    dispatch_free(&reach->dispatch);
+    hierarchy_free(&reach->hierarchy);
+    free(reach);
+}
+
+bool reach_is_entry(const Reach *reach, uint32_t node) {
+    return reach->classes[node].is_entry;
+}
+
+unsigned reach_class(const Reach *reach, uint32_t node) {
+    return doubt_of(reach, STEP_INITIALIZE, node, 0);
+}
+
+unsigned reach_service(const Reach *reach, uint32_t interface) {
+    return DOUBT_UNREACHED - reach->classes[interface].served;
+}
+
+static bool is_of_instances(const Failure *failure) {
+    return failure->kind >= FAILURE_ABSTRACT_OPEN && failure->kind <= FAILURE_WEAK_OVERRIDE;
+}
+
+/* It takes both an instance and a call. */
+static unsigned doubt_of_bad_call(Reach *reach, const Failure *failure) {
+    unsigned made = doubt_of(reach, STEP_INSTANTIATE, failure->caller, 0);
+    if (made == DOUBT_UNREACHED) return made;
+    uint64_t key = found_key(reach->world, (Found){failure->target, failure->member});
+    uint32_t call = dispatch_find_call(&reach->dispatch, &reach->hierarchy, key, failure->caller, UINT64_MAX);
+    if (call == NONE) return DOUBT_UNREACHED;
+    unsigned called = reach->steps.items[call].doubt;
+    return after_dispatch(called > made ? called : made);
+}
+
+unsigned reach_failure(Reach *reach, const Failure *failure) {
+    if (is_of_instances(failure)) return doubt_of_bad_call(reach, failure);
+    if (failure->method == NONE) return reach_class(reach, failure->caller);
+    unsigned doubt = doubt_of(reach, STEP_RUN, failure->caller, failure->method);
+    if (doubt == DOUBT_UNREACHED) return doubt;
+    Use catching =
+        USE_CATCHES_ALL | (failure->kind <= FAILURE_NEEDS_UNLOADABLE ? USE_CATCHES_CLASS : USE_CATCHES_MEMBER);
+    return failure->use & catching ? DOUBT_GUARDED
+                                   : doubt_at(doubt, failure->use & ~(Use)(USE_CATCHES_CLASS | USE_CATCHES_MEMBER));
+}
+
+Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {
+    StepKind kind = is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
+    if (failure->method != NONE) kind = STEP_RUN;
+    uint32_t last = NONE;
+    VEC_EACH (step, &reach->steps)
+        if (step->node == failure->caller && step->kind == kind && (kind != STEP_RUN || step->index == failure->method))
+            last = (uint32_t)(step - reach->steps.items);
+    Strings path = {0};
+    for (uint32_t at = last; at != NONE; at = reach->steps.items[at].from) {
+        const ReachStep *step = &reach->steps.items[at];
+        if (step->kind != STEP_RUN) continue;
+        const JarCode *code = world_code(reach->world, step->node);
+        VEC_PUSH(arena, &path,
+                 arena_printf(arena, "%s.%s",
+                              catalog_dotted(arena, reach->world->catalog, world_node(reach->world, step->node)->name),
+                              code_selector_name(code, code->members[step->index].selector)));
+    }
+    for (size_t i = 0; i < path.count / 2; i++) {
+        const char *outer = path.items[path.count - 1 - i];
+        path.items[path.count - 1 - i] = path.items[i];
+        path.items[i] = outer;
+    }
+    return path;
+}

@@ -1,0 +1,85 @@
+#include "scan.h"
+
+#include "base/hash.h"
+#include "checks/damage.h"
+#include "checks/examination.h"
+#include "checks/hudi.h"
+#include "checks/inventory.h"
+#include "reports/json.h"
+
+void scan_deployment(Workspace *workspace, const Deployment *deployment, Report *report) {
+    workspace_progress(workspace, "linking");
+    Patient patient = {.workspace = workspace};
+    Diagnosis *diagnosis = diagnosis_link(&patient, deployment, NULL);
+    patient_admit(&patient, &diagnosis->arena, diagnosis->world);
+    diagnosis_rank(diagnosis);
+    diagnosis_try_other_orders(diagnosis);
+    Overlaps overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
+    examine(diagnosis, &overlaps, report);
+    inventory_add(deployment, &overlaps, report);
+    diagnosis_free(diagnosis);
+    map_free(&patient.observed);
+}
+
+void scan_finish(const Workspace *workspace, Report *report) {
+    Arena *arena = &report->arena;
+    if (workspace->jdk) report->jdk = arena_string(arena, workspace->jdk->home);
+    report->java_release = workspace->catalog.java_release;
+    if (!workspace->jdk && report->deployments.count) VEC_PUSH(arena, &report->notices, workspace_no_jdk_notice);
+    report_sort_findings(report);
+}
+
+static void scan_inputs(Workspace *workspace, Report *report) {
+    const Inputs *inputs = &workspace->inputs;
+    VEC_EACH (deployment, &inputs->deployments) scan_deployment(workspace, deployment, report);
+    hudi_check_table_versions(inputs, report);
+    damage_report_problems(inputs, report);
+    scan_finish(workspace, report);
+}
+
+static uint64_t result_key(const Workspace *workspace) {
+    const ScanOptions *options = workspace->options;
+    uint64_t key = hash_mix(inputs_hash(&workspace->inputs), options->no_plan);
+    if (workspace->jdk) key = hash_mix(hash_mix(key, workspace->jdk->stamp), hash_text(workspace->jdk->home));
+    VEC_EACH (text, &options->observed) key = hash_mix(key, hash_text(*text));
+    return key;
+}
+
+/* A project's plan also draws on jars in the caches, and on Maven, which no key stands for. */
+static bool result_can_be_kept(const Workspace *workspace, const Report *report) {
+    VEC_EACH (deployment, &workspace->inputs.deployments)
+        if (deployment->project && report_count(report, SEVERITY_ERROR) && !workspace->options->no_plan) return false;
+    return !workspace->options->no_cache;
+}
+
+static bool recall(Workspace *workspace, uint64_t key, Report *report) {
+    Buffer json = {0};
+    Error ignored;
+    bool found = library_recall(workspace->library, key, &json) &&
+                 report_json_read(json.items, json.count, "index", report, &ignored);
+    if (!found) report_free(report);
+    buffer_free(&json);
+    return found;
+}
+
+static void remember(Workspace *workspace, uint64_t key, const Report *report) {
+    char *json = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&json, &size);
+    if (!stream) memory_exhausted();
+    report_json_write(report, stream);
+    if (fclose(stream) == 0) library_remember(workspace->library, key, json, size);
+    free(json);
+}
+
+bool scan_run(const ScanOptions *options, Report *report, Error *error) {
+    Workspace workspace;
+    if (!workspace_open(&workspace, options, error)) return false;
+    bool resolved = workspace_resolve(&workspace, error);
+    uint64_t key = result_key(&workspace);
+    if (resolved && !recall(&workspace, key, report)) {
+        scan_inputs(&workspace, report);
+        if (result_can_be_kept(&workspace, report)) remember(&workspace, key, report);
+    }
+    return workspace_close(&workspace, resolved, error);
+}

@@ -1,0 +1,30 @@
+/* What every command that links starts from: the target JDK, the jars, and the catalog of their classes. */
+#ifndef JARCLASH_WORKSPACE_H
+#define JARCLASH_WORKSPACE_H
+
+#include "input/library.h"
+#include "link/world.h"
+
+typedef struct {
+    const ScanOptions *options;
+    Arena arena;
+    Jdk *jdk; /* NULL if none is at hand */
+    Library *library;
+    Catalog catalog;
+    Inputs inputs; /* empty until workspace_resolve */
+} Workspace;
+
+/* After a success, workspace_close must follow. The options must outlive the workspace. */
+bool workspace_open(Workspace *workspace, const ScanOptions *options, Error *error);
+/* Works out `inputs` from the options' paths. */
+bool workspace_resolve(Workspace *workspace, Error *error);
+/* Loads the deployment's code and links it; see world_link. */
+World *workspace_link(Workspace *workspace, const Deployment *deployment, const World *base);
+void workspace_progress(const Workspace *workspace, const char *stage);
+/* Gives `succeeded` back, unless the index that --db names could not be written. An earlier error is kept. */
+bool workspace_close(Workspace *workspace, bool succeeded, Error *error);
+
+/* A sentence for the reader of any result that was reached without a JDK. */
+extern const char workspace_no_jdk_notice[];
+
+#endif
