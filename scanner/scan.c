@@ -5,6 +5,7 @@
 #include "checks/examination.h"
 #include "checks/hudi.h"
 #include "checks/inventory.h"
+#include "checks/latent.h"
 #include "reports/json.h"
 
 void scan_deployment(Workspace *workspace, const Deployment *deployment, Report *report) {
@@ -32,6 +33,7 @@ void scan_finish(const Workspace *workspace, Report *report) {
 static void scan_inputs(Workspace *workspace, Report *report) {
     const Inputs *inputs = &workspace->inputs;
     VEC_EACH (deployment, &inputs->deployments) scan_deployment(workspace, deployment, report);
+    VEC_EACH (repository, &inputs->repositories) latent_check(workspace->library, repository, workspace->options->threads, report);
     hudi_check_table_versions(inputs, report);
     damage_report_problems(inputs, report);
     scan_finish(workspace, report);

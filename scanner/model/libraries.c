@@ -23,6 +23,7 @@ static const KnownLibrary libraries[] = {
     {"org/apache/orc/", "ORC", "orc-"},
     {"org/apache/arrow/", "Arrow", "arrow-"},
     {"org/apache/calcite/", "Calcite", "calcite-"},
+    {"org/apache/curator/", "Curator", "curator-"},
     {"org/apache/kafka/", "Kafka", "kafka"},
     {"org/apache/thrift/", "Thrift", "libthrift"},
     {"org/apache/zookeeper/", "ZooKeeper", "zookeeper"},
