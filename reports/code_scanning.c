@@ -34,9 +34,7 @@ static const char *locate(const View *view, const char *anchor, const Finding *f
 
 /* Two deployments may share a cause, and both consumers merge equal fingerprints. This counts from 1. */
 static unsigned occurrence(Map *seen, const Finding *finding) {
-    uint32_t number = map_intern(seen, hash_text(finding->fingerprint), 0) + 1;
-    map_set(seen, hash_text(finding->fingerprint), number);
-    return number;
+    return map_tally(seen, hash_text(finding->fingerprint));
 }
 
 static const char *headline(const View *view, const Finding *finding) {

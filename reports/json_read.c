@@ -66,7 +66,8 @@ static bool read_value(const Reader *reader, const Field *field, const cJSON *js
 static bool read_list(const Reader *reader, const Field *field, const cJSON *json, char *value) {
     if (!cJSON_IsArray(json)) return FAIL(reader->error, ": expected an array");
     AnyVec list = {.capacity = (size_t)cJSON_GetArraySize(json)};
-    if (list.capacity) list.items = arena_alloc(reader->arena, list.capacity * field->item_size);
+    if (!json->child) return true;
+    list.items = arena_alloc(reader->arena, list.capacity * field->item_size);
     for (const cJSON *item = json->child; item; item = item->next, list.count++)
         if (!read_value(reader, field, item, list.items + list.count * field->item_size))
             return FAIL(reader->error, "[%zu]%s", list.count, reader->error->message);

@@ -17,9 +17,7 @@ typedef struct {
 } Suite;
 
 static void open_case(Suite *suite, const char *group, const char *name) {
-    uint64_t key = hash_mix(hash_text(group), hash_text(name));
-    uint32_t number = map_intern(&suite->names, key, 0) + 1;
-    map_set(&suite->names, key, number);
+    uint32_t number = map_tally(&suite->names, hash_mix(hash_text(group), hash_text(name)));
     markup_add(&suite->xml, "    <testcase classname=\"jarclash.%s\" name=\"%s", group, name);
     if (number > 1) markup_add(&suite->xml, " (%zu)", (size_t)number);
     markup_add(&suite->xml, "\" time=\"0\">");

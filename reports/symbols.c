@@ -22,7 +22,7 @@ static const char *add_type(Buffer *shown, const char *at, bool in_full) {
     size_t start = shown->count;
     while (end && ++at < end) {
         bool is_separator = *at == '/' || *at == '.';
-        buffer_add_char(shown, is_separator ? '.' : *at);
+        buffer_add_char(shown, (char)(is_separator ? '.' : *at));
         if (is_separator && !in_full) shown->count = start;
     }
     while (dimensions--) buffer_add_text(shown, "[]");

@@ -30,12 +30,15 @@ static Row winner_row(const View *view, const Diff *diff, const WinnerChange *ch
 }
 
 static Row jar_row(const View *view, const Diff *diff, const JarChange *change) {
-    const char *before = change->before ? report_jar_place(&diff->before, change->before->path) : NULL;
-    const char *after = change->after ? report_jar_place(&diff->after, change->after->path) : NULL;
-    if (!before)
-        return (Row){"added", STYLE_GREEN, after, view_count(view, change->after->classes, "class", "classes")};
-    if (!after)
-        return (Row){"removed", STYLE_RED, before, view_count(view, change->before->classes, "class", "classes")};
+    if (change->change != CHANGE_CHANGED) {
+        bool is_added = change->change == CHANGE_ADDED;
+        const ReportedJar *jar = is_added ? change->after : change->before;
+        const char *place = report_jar_place(is_added ? &diff->after : &diff->before, jar->path);
+        const char *size = view_count(view, jar->classes, "class", "classes");
+        return is_added ? (Row){"added", STYLE_GREEN, place, size} : (Row){"removed", STYLE_RED, place, size};
+    }
+    const char *before = report_jar_place(&diff->before, change->before->path);
+    const char *after = report_jar_place(&diff->after, change->after->path);
     const char *text = text_equal(before, after) ? after : from_to(view, before, after);
     if (text_equal(change->before->digest, change->after->digest))
         return (Row){"moved", STYLE_YELLOW, text, "the same contents"};

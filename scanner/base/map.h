@@ -63,6 +63,13 @@ static inline bool map_add(Map *map, uint64_t key) {
     return map->count != before;
 }
 
+/* For a map used to count: how often the key has been given, this time included. */
+static inline uint32_t map_tally(Map *map, uint64_t key) {
+    uint32_t times = map_intern(map, key, 0) + 1;
+    map_set(map, key, times);
+    return times;
+}
+
 static inline bool map_has(const Map *map, uint64_t key) {
     return map_get(map, key) != NONE;
 }

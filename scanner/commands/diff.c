@@ -33,9 +33,7 @@ static Side other(Side side) {
 
 /* Makes the key of an item's nth twin differ from the others', so that twins pair off in order. */
 static uint64_t numbered(Map *twins, uint64_t key) {
-    uint32_t number = map_intern(twins, key, 0);
-    map_set(twins, key, number + 1);
-    return hash_mix(key, number);
+    return hash_mix(key, map_tally(twins, key));
 }
 
 static Partners pair_up(const Comparison *comparison, const size_t counts[SIDES], PairingKey *key, unsigned passes) {

@@ -1,11 +1,11 @@
-/* The two pictures of a deployment: its loaders with their jars in order, and a heat map of shared classes. Colours
- * are attributes, which the stylesheet overrides by class. */
+/* A picture of a deployment's class loaders with their jars in order, and the same as tables. */
 #include "reports/html.h"
 
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "reports/svg.h"
 
 /* In pixels of the view box. */
 enum {
@@ -15,8 +15,7 @@ enum {
     STRIP_HEIGHT = 30,
     LABEL_HEIGHT = 19,
     LOADER_GAP = 18,
-    CELL = 38,
-    NAME_WIDTH = 380,
+    BAR_WIDTH_MAX = 150,
 };
 
 enum {
@@ -70,13 +69,6 @@ static size_t lookup(const Map *map, const char *jar) {
     return value == NONE ? 0 : value;
 }
 
-static const char *short_name(Arena *arena, const char *path) {
-    const char *name = escape_text(arena, ESCAPE_TERMINAL, path_name(path)), *end = name;
-    uint32_t code_point;
-    for (size_t i = 0; *end && i < NAME_CHARACTERS; i++) end += escape_decode(end, &code_point);
-    return *end ? arena_printf(arena, "%.*s…", (int)(end - name), name) : name;
-}
-
 /* A bar's area hints at the jar's size, while the smallest jars stay visible. */
 static size_t bar_weight(const Picture *picture, const char *jar) {
     size_t classes = lookup(&picture->classes, jar), root = 0;
@@ -101,7 +93,7 @@ static size_t add_labels(const Picture *picture, const ReportedLoader *loader, c
                    "<path class=\"line %s\" d=\"M%zu %zuV%zu\" stroke=\"%s\"/><text x=\"%zu\" y=\"%zu\" "
                    "text-anchor=\"%s\">%zu. %s</text>\n",
                    roles[role].class_name, x, top, y, roles[role].fill, i < left ? x + 5 : x - 5, y,
-                   i < left ? "start" : "end", labels[i].position + 1, short_name(picture->html->view->arena, jar));
+                   i < left ? "start" : "end", labels[i].position + 1, svg_jar_label(picture->html->view->arena, jar));
     }
     return count * LABEL_HEIGHT;
 }
@@ -109,7 +101,8 @@ static size_t add_labels(const Picture *picture, const ReportedLoader *loader, c
 /* Returns the height that it took. */
 static size_t add_strip(const Picture *picture, const ReportedLoader *loader, size_t left, size_t top) {
     const View *view = picture->html->view;
-    size_t total = 0, passed = 0, label_count = 0, width = MINIMUM(CHART_WIDTH - left, loader->jars.count * 4 * CELL);
+    size_t total = 0, passed = 0, label_count = 0,
+           width = MINIMUM(CHART_WIDTH - left, loader->jars.count * BAR_WIDTH_MAX);
     Role labelled = ROLE_WARNED;
     VEC_EACH (jar, &loader->jars) {
         total += bar_weight(picture, *jar);
@@ -134,10 +127,6 @@ static size_t add_strip(const Picture *picture, const ReportedLoader *loader, si
     return total ? STRIP_HEIGHT + add_labels(picture, loader, labels, label_count, top + STRIP_HEIGHT) : 0;
 }
 
-typedef struct {
-    size_t x, y;
-} Point;
-
 /* Draws the loader and then those under it. Returns the next free y. */
 static size_t add_branch(const Picture *picture, size_t index, Point at, bool *drawn) {
     Markup *html = picture->html;
@@ -160,21 +149,6 @@ static size_t add_branch(const Picture *picture, size_t index, Point at, bool *d
     return y;
 }
 
-static void open_svg(Markup *html, size_t width, size_t height, const char *label) {
-    markup_add(html,
-               "<div class=\"scroll\"><svg role=\"img\" aria-label=\"%s\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 "
-               "%zu %zu\" "
-               "font-family=\"sans-serif\" font-size=\"12\">\n",
-               label, width, height, width, height);
-}
-
-static void add_swatch(Markup *html, const char *class_name, const char *fill, const char *legend) {
-    markup_add(html,
-               "<span><svg width=\"12\" height=\"12\" aria-hidden=\"true\"><rect class=\"%s\" width=\"12\" "
-               "height=\"12\" rx=\"2\" fill=\"%s\"/></svg> %s</span>\n",
-               class_name, fill, legend);
-}
-
 static void add_loader_picture(Picture *picture) {
     Markup *html = picture->html, drawing = {html->view, .escape = ESCAPE_XML};
     size_t count = picture->deployment->loaders.count, height = 0;
@@ -183,13 +157,13 @@ static void add_loader_picture(Picture *picture) {
     for (size_t i = 0; i < count; i++)
         if (!drawn[i]) height = add_branch(picture, i, (Point){0, height}, drawn);
     picture->html = html;
-    open_svg(html, CHART_WIDTH, height,
+    svg_open(html, CHART_WIDTH, height,
              "The class loaders, each with its jars in search order; the tables below say the same");
     buffer_add_text(&html->bytes, buffer_text(&drawing.bytes));
     buffer_free(&drawing.bytes);
     markup_add(html, "</svg></div>\n<p class=\"legend\">");
     for (size_t role = ROLE_COUNT; role--;)
-        add_swatch(html, roles[role].class_name, roles[role].fill, roles[role].legend);
+        svg_add_swatch(html, roles[role].class_name, roles[role].fill, roles[role].legend);
     markup_add(html, "</p>\n");
 }
 
@@ -230,142 +204,4 @@ void html_add_loaders(Markup *html, const ReportedDeployment *deployment) {
     add_settings(html, &deployment->settings);
     map_free(&picture.roles);
     map_free(&picture.classes);
-}
-
-typedef struct {
-    const char *path;
-    size_t shared, differing;
-} Sharing;
-
-typedef VEC(Sharing) Sharers;
-
-static void add_shares(Sharing *sharing, const Grades *grades) {
-    sharing->shared += grades_total(grades);
-    sharing->differing += grades->different_api;
-}
-
-static int compare_sharers(const void *first, const void *second) {
-    const Sharing *a = first, *b = second;
-    int order = COMPARE(b->differing, a->differing);
-    if (!order) order = COMPARE(b->shared, a->shared);
-    return order ? order : strcmp(a->path, b->path);
-}
-
-/* Those whose copies differ most come first. */
-static Sharers rank_sharers(Arena *arena, const ReportedDeployment *deployment) {
-    Sharers sharers = {0};
-    Map positions = {0};
-    VEC_EACH (overlap, &deployment->overlaps) {
-        VEC_EACH (jar, &overlap->jars) {
-            uint32_t at = map_intern(&positions, hash_text(*jar), (uint32_t)sharers.count);
-            if (at == sharers.count) VEC_PUSH(arena, &sharers, (Sharing){.path = *jar});
-            add_shares(&sharers.items[at], &overlap->grades);
-        }
-    }
-    map_free(&positions);
-    VEC_SORT(&sharers, compare_sharers);
-    return sharers;
-}
-
-static const char *const heat_fills[2][HEAT_LEVELS] = {{"#e6eefa", "#c8daf3", "#9dbce8", "#3f74c2", "#24508f"},
-                                                       {"#fdeaea", "#f9c9c9", "#f19c9c", "#cf343b", "#951c24"}};
-
-static void add_cell(Markup *html, const Sharing *cell, const Sharing *row, const Sharing *column, Point at) {
-    size_t level = 0;
-    for (size_t rest = cell->shared / 10; rest && level + 1 < HEAT_LEVELS; rest /= 10) level++;
-    bool differs = cell->differing > 0;
-    markup_add(html, "<g class=\"%s level%zu\"><title>%s and %s: %s, %zu differing in API</title>",
-               differs ? "hot" : "cool", level, path_name(row->path), path_name(column->path),
-               view_count(html->view, cell->shared, "class", "classes"), cell->differing);
-    markup_add(html, "<rect x=\"%zu\" y=\"%zu\" width=\"36\" height=\"24\" rx=\"3\" fill=\"%s\"/>", at.x, at.y,
-               heat_fills[differs][level]);
-    bool is_long = cell->shared > 9999;
-    markup_add(html, "<text x=\"%zu\" y=\"%zu\" text-anchor=\"middle\" font-size=\"11\" fill=\"%s\">%zu%s</text></g>\n",
-               at.x + 18, at.y + 16, level > 2 ? "#fff" : "#1b2230", is_long ? cell->shared / 1000 : cell->shared,
-               is_long ? "k" : "");
-}
-
-static void add_heat_map(Markup *html, const ReportedDeployment *deployment, const Sharing *jars, size_t count) {
-    enum { ROW = 26 };
-    Sharing cells[HEAT_JARS][HEAT_JARS] = {0};
-    VEC_EACH (overlap, &deployment->overlaps) {
-        bool holds[HEAT_JARS];
-        for (size_t i = 0; i < count; i++) holds[i] = strings_contain(&overlap->jars, jars[i].path);
-        for (size_t i = 0; i < count * count; i++)
-            if (holds[i / count] && holds[i % count] && i / count != i % count)
-                add_shares(&cells[i / count][i % count], &overlap->grades);
-    }
-    open_svg(html, NAME_WIDTH + count * CELL, (count + 1) * ROW,
-             "Classes that each pair of jars shares; the table below lists the largest overlaps");
-    for (size_t row = 0; row < count; row++) {
-        size_t y = (row + 1) * ROW;
-        markup_add(html, "<text x=\"%zu\" y=\"18\" text-anchor=\"middle\" font-weight=\"bold\">%zu</text>",
-                   NAME_WIDTH + row * CELL + 18, row + 1);
-        markup_add(html,
-                   "<text x=\"%zu\" y=\"%zu\" text-anchor=\"end\">%s</text><text x=\"%zu\" y=\"%zu\" "
-                   "text-anchor=\"end\" font-weight=\"bold\">%zu</text>\n",
-                   (size_t)NAME_WIDTH - 32, y + 16, short_name(html->view->arena, jars[row].path),
-                   (size_t)NAME_WIDTH - 8, y + 16, row + 1);
-        for (size_t column = 0; column < count; column++) {
-            Point at = {NAME_WIDTH + column * CELL, y};
-            if (cells[row][column].shared)
-                add_cell(html, &cells[row][column], &jars[row], &jars[column], at);
-            else if (row != column)
-                markup_add(html,
-                           "<rect class=\"empty\" x=\"%zu\" y=\"%zu\" width=\"36\" height=\"24\" rx=\"3\" "
-                           "fill=\"#f3f4f7\"/>\n",
-                           at.x, at.y);
-        }
-    }
-    markup_add(html, "</svg></div>\n<p class=\"legend\">");
-    add_swatch(html, "fault", heat_fills[true][3], "some copies differ in API");
-    add_swatch(html, "shares", heat_fills[false][3], "identical, or the same API");
-    markup_add(html, "<span>A stronger shade is ten times as many classes.</span></p>\n");
-}
-
-static int compare_overlaps(const void *first, const void *second) {
-    const Overlap *a = *(const Overlap *const *)first, *b = *(const Overlap *const *)second;
-    int order = COMPARE(grades_total(&b->grades), grades_total(&a->grades));
-    return order ? order : COMPARE(a, b);
-}
-
-static void add_overlap_table(Markup *html, const ReportedDeployment *deployment) {
-    VEC(const Overlap *) sorted = {0};
-    VEC_EACH (overlap, &deployment->overlaps) VEC_PUSH(html->view->arena, &sorted, overlap);
-    VEC_SORT(&sorted, compare_overlaps);
-    sorted.count = MINIMUM(sorted.count, OVERLAPS_LISTED);
-    markup_add(
-        html,
-        "<details class=\"more\"><summary>The largest overlaps, and who wins each</summary>\n" HTML_TABLE
-        "<thead><tr><th>Jars</th><th>Different API</th><th>Same API</th><th>Identical</th></tr></thead><tbody>\n");
-    VEC_EACH (each, &sorted) {
-        const Overlap *overlap = *each;
-        markup_add(html, "<tr><td>");
-        for (size_t i = 0; i < overlap->jars.count && i < HEAT_JARS; i++) {
-            markup_add(html, "<code>%s</code>", path_name(overlap->jars.items[i]));
-            if (text_equal(overlap->jars.items[i], overlap->winner))
-                markup_add(html, " <b class=\"tag loads\">loads</b>");
-            markup_add(html, "<br>");
-        }
-        if (overlap->jars.count > HEAT_JARS) markup_add(html, "and %zu more", overlap->jars.count - HEAT_JARS);
-        markup_add(html, "</td><td>%zu</td><td>%zu</td><td>%zu</td></tr>\n", (size_t)overlap->grades.different_api,
-                   (size_t)overlap->grades.same_api, (size_t)overlap->grades.identical);
-    }
-    markup_add(html, HTML_TABLE_END);
-    html_add_left_out(html, deployment->overlaps.count - sorted.count, "overlap", "overlaps");
-    markup_add(html, "</details>\n");
-}
-
-void html_add_overlaps(Markup *html, const ReportedDeployment *deployment) {
-    Sharers sharers = rank_sharers(html->view->arena, deployment);
-    if (!sharers.count) {
-        markup_add(html, "<p>No two jars share a class.</p>\n");
-        return;
-    }
-    if (sharers.count > HEAT_JARS)
-        markup_add(html,
-                   "<p class=\"muted\">Of the %zu jars that share classes, the %zu whose copies differ most.</p>\n",
-                   sharers.count, (size_t)HEAT_JARS);
-    add_heat_map(html, deployment, sharers.items, MINIMUM(sharers.count, HEAT_JARS));
-    add_overlap_table(html, deployment);
 }

@@ -1,0 +1,18 @@
+/* What the HTML report's pictures share. Their colours are attributes, which the stylesheet overrides by class. */
+#ifndef JARCLASH_REPORTS_SVG_H
+#define JARCLASH_REPORTS_SVG_H
+
+#include "reports/markup.h"
+
+typedef struct {
+    size_t x, y;
+} Point;
+
+/* Opens a div and an svg in it. `label` is for screen readers. */
+void svg_open(Markup *html, size_t width, size_t height, const char *label);
+/* One entry of a legend. */
+void svg_add_swatch(Markup *html, const char *class_name, const char *fill, const char *legend);
+/* The file name, cut to fit a picture. */
+const char *svg_jar_label(Arena *arena, const char *path);
+
+#endif
