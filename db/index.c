@@ -65,8 +65,11 @@ bool index_close(Index *index, Error *error) {
     return closed;
 }
 
-const char *index_path(const Index *index) {
-    return index->path;
+bool index_check_reads(const Index *index, Error *error) {
+    for (unsigned i = 0; index && i < index->reader_count; i++)
+        if (!connection_ok(&index->readers[i]))
+            return FAIL(error, "%s: cannot read the index: %s", index->path, connection_failure(&index->readers[i]));
+    return true;
 }
 
 Writer *index_writer(Index *index) {

@@ -11,7 +11,8 @@ typedef struct Index Index;
 /* `path` is NULL for the default index, whose troubles are never failures: where it cannot serve, *index is NULL. */
 bool index_open(const char *path, unsigned workers, Index **index, Error *error);
 bool index_close(Index *index, Error *error);
-const char *index_path(const Index *index);
+/* Fails if some read so far has, for a caller to whom the index is the input. The index may be NULL. */
+bool index_check_reads(const Index *index, Error *error);
 Writer *index_writer(Index *index);
 
 /* A read transaction on this worker's connection, to be ended unless it is NULL. The index may be NULL. */

@@ -5,11 +5,13 @@
 #include "base/error.h"
 #include "model/diff.h"
 #include "model/report.h"
+#include "model/which.h"
 
 #include <stdio.h>
 
 void report_json_write(const Report *report, FILE *out);
 void diff_json_write(const Diff *diff, FILE *out);
+void which_json_write(const WhichAnswer *answer, FILE *out);
 
 /* `report` starts as {0}, and the caller frees it whether or not reading succeeds. The text needs no final NUL and is
  * not kept. `name` stands for it in errors. */

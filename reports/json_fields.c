@@ -32,6 +32,7 @@ NAMER(name_part, "loads", "hidden", "calls", "holds")
 NAMER(name_operation, "move", "copy", "write")
 NAMER(name_verdict, "recommended", "works", "unverified", "no-help")
 NAMER(name_kind, "scan", "audit", "explain")
+NAMER(name_likeness, "single", "identical", "same-api", "different-api")
 NAMER(name_change, "added", "removed", "changed")
 
 static const char *name_severity(unsigned value) {
@@ -280,5 +281,47 @@ const Field json_diff_fields[] = {
     OBJECTS(Diff, winners, winner_change_fields),
     OBJECTS(Diff, jars, jar_change_fields),
     OBJECTS(Diff, settings, setting_change_fields),
+    {0}};
+
+static const Field which_copy_fields[] = {
+    PATH(WhichCopy, jar, 0),
+    COUNT(WhichCopy, variant),
+    TEXT(WhichCopy, damage, FIELD_NULLABLE),
+    {0}};
+
+static const Field which_winner_fields[] = {
+    PATH(WhichWinner, deployment, 0),
+    TEXT(WhichWinner, loader, 0),
+    PATH(WhichWinner, jar, FIELD_NULLABLE),
+    TEXT(WhichWinner, reason, 0),
+    BOOL(WhichWinner, unstable),
+    {0}};
+
+static const Field which_caller_fields[] = {
+    TEXT(WhichCaller, method, 0),
+    PATH(WhichCaller, jar, 0),
+    {0}};
+
+static const Field which_difference_fields[] = {
+    TEXT(WhichDifference, declaration, 0),
+    TEXT(WhichDifference, symbol, FIELD_NULLABLE),
+    LIST(WhichDifference, variants, FIELD_COUNT, .flags = FIELD_LIST),
+    OBJECTS(WhichDifference, callers, which_caller_fields),
+    {0}};
+
+static const Field which_class_fields[] = {
+    TEXT(WhichClass, name, 0),
+    BOOL(WhichClass, inherited),
+    ENUM(WhichClass, likeness, name_likeness, 0),
+    OBJECTS(WhichClass, copies, which_copy_fields),
+    OBJECTS(WhichClass, winners, which_winner_fields),
+    OBJECTS(WhichClass, differences, which_difference_fields),
+    {0}};
+
+const Field json_which_fields[] = {
+    DERIVED("schema", derive_schema),
+    TEXT(WhichAnswer, query, 0),
+    OBJECTS(WhichAnswer, classes, which_class_fields),
+    TEXTS(WhichAnswer, notices),
     {0}};
 /* clang-format on */

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "model/diff.h"
+#include "model/which.h"
 
 enum {
     JSON_SCHEMA_VERSION = 1,
@@ -44,7 +45,7 @@ typedef struct {
     size_t count, capacity;
 } AnyVec;
 
-extern const Field json_report_fields[], json_diff_fields[];
+extern const Field json_report_fields[], json_diff_fields[], json_which_fields[];
 
 /* May point into the text. */
 cJSON *json_string(const char *text, FieldType type);

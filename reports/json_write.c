@@ -113,3 +113,7 @@ void report_json_write(const Report *report, FILE *out) {
 void diff_json_write(const Diff *diff, FILE *out) {
     stream_document(json_diff_fields, diff, out);
 }
+
+void which_json_write(const WhichAnswer *answer, FILE *out) {
+    stream_document(json_which_fields, answer, out);
+}

@@ -3,8 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "checks/latent.h"
-
-enum { NAMES_SHOWN = 3 };
+#include "checks/parties.h"
 
 /* A library inside another project's jar is the surprise. Two modules of one project are rarely used together, and
  * an artifact that was renamed or forked lies between. */
@@ -79,15 +78,6 @@ static bool same_project(const char *group, const char *other) {
     return strncmp(group, other, length) == 0 && strchr(".", group[length]) && strchr(".", other[length]);
 }
 
-/* "a", "a and b", "a, b, c and 4 more". */
-static const char *listed(Arena *arena, const Strings *names) {
-    if (names->count == 1) return names->items[0];
-    Strings lead = {names->items, names->count > NAMES_SHOWN ? NAMES_SHOWN : names->count - 1, 0};
-    const char *rest = names->count > NAMES_SHOWN + 1 ? text_count(arena, names->count - lead.count, "more", "more")
-                                                      : *VEC_LAST(names);
-    return arena_printf(arena, "%s and %s", strings_join(arena, &lead, ", "), rest);
-}
-
 static const char *how_they_differ(Arena *arena, Grades grades, size_t count) {
     const char *classes = text_count(arena, count, "class", "classes");
     if (grades.different_api == count) return arena_printf(arena, "%s with differing APIs", classes);
@@ -129,12 +119,13 @@ static Holders sort_holders(Arena *arena, const Catalogue *catalogue, const Ids 
 static const char *word_message(Arena *kept, Arena *scratch, const Holders *holders, const char *package,
                                 const char *how) {
     if (!holders->embedders.count)
-        return arena_printf(kept, "%s each hold %s: %s", listed(scratch, &holders->owners),
+        return arena_printf(kept, "%s each hold %s: %s", list_in_words(scratch, &holders->owners),
                             *package ? package : "the unnamed package", how);
-    const char *embedders = listed(scratch, &holders->embedders);
+    const char *embedders = list_in_words(scratch, &holders->embedders);
     if (!holders->owners.count) return arena_printf(kept, "%s each embed %s: %s", embedders, package, how);
     return arena_printf(kept, "%s embed%s %s, which is also in %s: %s", embedders,
-                        holders->embedders.count == 1 ? "s" : "", package, listed(scratch, &holders->owners), how);
+                        holders->embedders.count == 1 ? "s" : "", package, list_in_words(scratch, &holders->owners),
+                        how);
 }
 
 static void take_classes(Arena *kept, const ClashingClasses *classes, Finding *finding) {
@@ -147,9 +138,7 @@ static void take_classes(Arena *kept, const ClashingClasses *classes, Finding *f
             : shared_class_is_identical(class) ? &grades->identical
                                                : &grades->same_api);
         name.count = 0;
-        buffer_add_text(&name, class->package);
-        if (name.count) buffer_add_char(&name, '.');
-        buffer_add_text(&name, class->simple_name);
+        listing_add_class_name(&name, class->package, class->simple_name);
         VEC_PUSH(kept, &finding->classes, arena_substring(kept, name.items, name.count));
         if (class->api_differs && grades->different_api == 1)
             VEC_PUSH(kept, &finding->details,

@@ -41,11 +41,9 @@ typedef struct {
 
 static uint64_t slashed_name_hash(const SharedClass *class, Buffer *name) {
     name->count = 0;
-    buffer_add_text(name, class->package);
+    listing_add_class_name(name, class->package, class->simple_name);
     VEC_EACH (c, name)
         if (*c == '.') *c = '/';
-    if (name->count) buffer_add_char(name, '/');
-    buffer_add_text(name, class->simple_name);
     return hash_bytes(name->items, name->count);
 }
 

@@ -113,8 +113,7 @@ static uint64_t hash_api(const CodeTables *tables, const CodeClass *class) {
     uint32_t initializer = (uint32_t)hash_mix(hash_bytes("<clinit>", 8), hash_bytes("()V", 3));
     for (size_t i = class->first_member; i < tables->members.count; i++) {
         const Member *member = &tables->members.items[i];
-        bool compilers_own = (member->flags & (ACC_SYNTHETIC | ACC_BRIDGE)) == ACC_SYNTHETIC;
-        bool counts = !(member->flags & ACC_PRIVATE) & !compilers_own & (member->key != initializer);
+        bool counts = flags_are_api(member->flags) & (member->key != initializer);
         sum += counts ? hash_mix(member->key, member->flags & LINKAGE_FLAGS) : 0;
     }
     return sum;

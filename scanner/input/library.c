@@ -249,6 +249,10 @@ JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsi
     return code;
 }
 
+Index *library_index(Library *library) {
+    return library->index;
+}
+
 bool library_recall(Library *library, uint64_t key, Buffer *result) {
     Connection *connection = library->fleeting ? NULL : index_begin(library->index, 0);
     if (!connection) return false;

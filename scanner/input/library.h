@@ -37,6 +37,9 @@ bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buf
  * facts. `worker` is as in a WorkerTask. The caller frees the result. */
 JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsigned worker);
 
+/* For queries of its own; NULL where there is none. */
+struct Index *library_index(Library *library);
+
 /* Whole results kept in the index. The key must stand for every input; the build of jarclash is added to it here. */
 bool library_recall(Library *library, uint64_t key, Buffer *result);
 void library_remember(Library *library, uint64_t key, const void *result, size_t size);

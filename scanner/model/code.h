@@ -29,6 +29,11 @@ enum {
     LINKAGE_FLAGS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT
 };
 
+/* Whether a member with these flags is part of its class's API: neither private nor the compiler's own. */
+static inline bool flags_are_api(uint16_t flags) {
+    return !(flags & ACC_PRIVATE) & ((flags & (ACC_SYNTHETIC | ACC_BRIDGE)) != ACC_SYNTHETIC);
+}
+
 /* Class file version 52 is Java 8. */
 enum { CLASS_VERSION_OVER_RELEASE = 44 };
 

@@ -100,6 +100,12 @@ const ListedClass *listing_find(const JarListing *listing, const char *class_nam
     return bsearch(&name, package->classes, package->class_count, sizeof *package->classes, compare_with_class);
 }
 
+void listing_add_class_name(Buffer *buffer, const char *package, const char *simple_name) {
+    buffer_add_text(buffer, package);
+    if (*package) buffer_add_char(buffer, '.');
+    buffer_add_text(buffer, simple_name);
+}
+
 bool jars_contain(const Jars *jars, const Jar *jar) {
     VEC_EACH (each, jars)
         if (*each == jar) return true;

@@ -88,6 +88,8 @@ bool jar_is_dropped(const Jar *jar, unsigned java_release);
 const ServiceFile *jar_service(const Jar *jar, const char *interface);
 /* By dotted name; NULL if it is not there. */
 const ListedClass *listing_find(const JarListing *listing, const char *class_name);
+/* Adds the dotted name of a listed class. */
+void listing_add_class_name(Buffer *buffer, const char *package, const char *simple_name);
 bool jars_contain(const Jars *jars, const Jar *jar);
 
 #endif

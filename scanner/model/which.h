@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* dotted */
+    bool inherited;   /* no match, but a superclass of the only one, whose copies differ in API */
     Likeness likeness;
     uint32_t variant_count;
     VEC(WhichCopy) copies;
@@ -46,7 +47,7 @@ typedef struct {
 typedef struct {
     Arena arena; /* the caller frees it */
     const char *query;
-    VEC(WhichClass) classes; /* sorted by name; none means no match */
+    VEC(WhichClass) classes; /* sorted by name, then the inherited; none means no match */
     Strings notices;         /* what could not be searched, a sentence each */
 } WhichAnswer;
 
