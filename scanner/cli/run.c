@@ -3,10 +3,18 @@
 #include "base/escape.h"
 #include "base/files.h"
 #include "base/output.h"
+#include "base/text.h"
 #include "cli/terminal.h"
+#include "commands/audit.h"
+#include "commands/cache.h"
 #include "commands/diff.h"
+#include "commands/explain.h"
 #include "commands/links.h"
+#include "commands/which.h"
+#include "reports/which.h"
 #include "scan.h"
+
+#include <inttypes.h>
 
 typedef struct {
     const Arguments *arguments;
@@ -53,15 +61,45 @@ static bool save_report(const void *report, Destination to, const RenderOptions 
     return report_save(report, to.format, options, to.path, error);
 }
 
-static Status run_scan(Run *run) {
+static bool find_faults(Run *run, Report *report) {
+    const Arguments *arguments = run->arguments;
+    if (arguments->command == COMMAND_SCAN) return scan_run(&run->options, report, run->error);
+    return audit_run(&run->options, arguments->subjects.items[0], report, run->error);
+}
+
+/* The two commands that pass or fail a build. */
+static Status run_gate(Run *run) {
     const Arguments *arguments = run->arguments;
     Report report = {0};
     Status status = STATUS_TROUBLE;
     Policy *policy = policy_load(&arguments->policy, run->error);
-    if (policy && scan_run(&run->options, &report, run->error) && policy_apply(policy, &report, run->error))
+    if (policy && find_faults(run, &report) && policy_apply(policy, &report, run->error))
         status = deliver(run, save_report, &report, report_fails(&report, (FailOn)arguments->fail_on));
     policy_free(policy);
     report_free(&report);
+    return status;
+}
+
+static Status run_explain(Run *run) {
+    Report report = {0};
+    bool answered = explain_run(&run->options, run->arguments->subjects.items[0], &report, run->error);
+    Status status = answered ? deliver(run, save_report, &report, false) : STATUS_TROUBLE;
+    report_free(&report);
+    return status;
+}
+
+static bool save_which(const void *answer, Destination to, const RenderOptions *options, Error *error) {
+    return which_save(answer, to.format, options, to.path, error);
+}
+
+static Status run_which(Run *run) {
+    WhichAnswer answer = {0};
+    Status status = STATUS_TROUBLE;
+    if (which_run(&run->options, run->arguments->subjects.items[0], &answer, run->error)) {
+        status = deliver(run, save_which, &answer, answer.classes.count == 0);
+        say_notices(run, &answer.notices);
+    }
+    arena_free(&answer.arena);
     return status;
 }
 
@@ -119,10 +157,41 @@ static Status run_diff(Run *run) {
     return status;
 }
 
+static double megabytes(uint64_t bytes) {
+    return (double)bytes / 1e6;
+}
+
+static bool save_cache_state(const void *result, Destination to, const RenderOptions *options, Error *error) {
+    (void)options;
+    const CacheState *state = result;
+    Output output;
+    if (!output_open(&output, to.path, error)) return false;
+    FILE *out = output.stream;
+    fputs("index    ", out);
+    escape_write(out, ESCAPE_TERMINAL, state->path);
+    fprintf(out, "%s\nsize     %.1f MB\n", state->exists ? "" : " (not there)", megabytes(state->file_bytes));
+    fprintf(out, "jars     %" PRIu64 ", of which %" PRIu64 " with parsed code\n", state->jars, state->parsed_jars);
+    fprintf(out, "classes  %" PRIu64 "\nresults  %" PRIu64 "\n", state->classes, state->results);
+    if (state->removed_jars || state->freed_bytes)
+        fprintf(out, "removed  %" PRIu64 " %s, %.1f MB\n", state->removed_jars,
+                state->removed_jars == 1 ? "jar" : "jars", megabytes(state->freed_bytes));
+    return output_close(&output, error);
+}
+
+static Status run_cache(Run *run) {
+    const char *word = run->arguments->subjects.items[0];
+    CacheAction action = text_equal(word, "info") ? CACHE_INFO : text_equal(word, "prune") ? CACHE_PRUNE : CACHE_CLEAR;
+    CacheState state = {0};
+    bool done = cache_run(&run->options, action, &state, run->error);
+    Status status = done ? deliver(run, save_cache_state, &state, false) : STATUS_TROUBLE;
+    arena_free(&state.arena);
+    return status;
+}
+
 Status run_command(const Arguments *arguments, Error *error) {
     static Status (*const runners[COMMAND_COUNT])(Run *) = {
-        [COMMAND_SCAN] = run_scan,
-        [COMMAND_LINKS] = run_links,
+        [COMMAND_SCAN] = run_gate,  [COMMAND_WHICH] = run_which, [COMMAND_EXPLAIN] = run_explain,
+        [COMMAND_AUDIT] = run_gate, [COMMAND_CACHE] = run_cache, [COMMAND_LINKS] = run_links,
         [COMMAND_DIFF] = run_diff,
     };
     Run run = {.arguments = arguments, .options = arguments->scan, .error = error};

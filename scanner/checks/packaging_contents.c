@@ -1,0 +1,189 @@
+#include "checks/packaging_contents.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "model/landmarks.h"
+#include "model/libraries.h"
+
+typedef struct {
+    const char *prefix;
+    const char *sure_signs[4]; /* classes that only the engine itself has, for when no target is that engine */
+} EnginePackage;
+
+/* Connectors and extensions share these packages and belong in a jar, so the name alone proves nothing. */
+static const EnginePackage engine_packages[] = {
+    {"org/apache/flink/",
+     {LANDMARK_FLINK_RUNTIME, "org/apache/flink/configuration/Configuration",
+      "org/apache/flink/streaming/api/environment/StreamExecutionEnvironment"}},
+    {"org/apache/spark/", {LANDMARK_SPARK_CORE, "org/apache/spark/sql/SparkSession"}},
+    {"org/apache/hadoop/", {LANDMARK_HADOOP_COMMON}},
+    {"scala/", {0}},
+};
+
+static int compare_by_name(const void *a, const void *b) {
+    return strcmp(((const PackedClass *)a)->name, ((const PackedClass *)b)->name);
+}
+
+static void list_classes(Arena *arena, Contents *contents) {
+    const JarCode *code = contents->jar->code;
+    for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
+        const char *name = code_type_name(code, class->type);
+        bool is_descriptor = text_ends(name, "module-info") || text_ends(name, "package-info");
+        if (class->release == 0 && class->damage == CLASS_SOUND && !is_descriptor &&
+            map_add(&contents->by_name, code->types[class->type].hash))
+            VEC_PUSH(arena, &contents->classes, (PackedClass){.class = class, .name = name});
+    }
+    VEC_SORT(&contents->classes, compare_by_name);
+    for (uint32_t i = 0; i < contents->classes.count; i++)
+        map_set(&contents->by_name, code->types[contents->classes.items[i].class->type].hash, i);
+}
+
+/* Also gathers, in `known`, every class name that the targets hold. */
+static void find_rivals(Arena *arena, Contents *contents, const Inputs *targets, Map *known) {
+    VEC_EACH (target, &targets->deployments) {
+        Jars jars = deployment_jars(arena, target);
+        VEC_EACH (jar, &jars) {
+            const JarCode *code = (*jar)->code;
+            for (uint32_t i = 0; code && i < code->counts[SECTION_CLASSES]; i++) {
+                uint64_t hash = code->types[code->classes[i].type].hash;
+                uint32_t position = map_get(&contents->by_name, hash);
+                map_add(known, hash);
+                PackedClass *packed = position == NONE ? NULL : &contents->classes.items[position];
+                if (!packed || packed->differs) continue;
+                packed->differs = packed->class->api_hash != code->classes[i].api_hash;
+                if (!packed->rival || packed->differs) packed->rival = *jar;
+            }
+        }
+    }
+}
+
+static bool is_shading_word(const char *segment) {
+    static const char *const words[] = {"shade", "shadow", "relocate", "repackage", "thirdparty", "vendor"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_starts(segment, words[i])) return !text_starts(segment, "shader");
+    return false;
+}
+
+/* Where the name alone does not show a relocation, the original name turning up elsewhere does. */
+static size_t relocation_of(const char *name, const Map *known) {
+    size_t length = library_relocation_length(name), after_word = 0;
+    for (const char *segment = name, *slash; !length && (slash = strchr(segment, '/')); segment = slash + 1) {
+        const char *rest = slash + 1, *package_end = strchr(rest, '/');
+        if (!after_word && is_shading_word(segment)) after_word = (size_t)(rest - name);
+        bool is_telling = package_end && (after_word || strchr(package_end + 1, '/')) && !text_starts(rest, "java/");
+        if (is_telling && map_has(known, hash_bytes(rest, strlen(rest)))) length = (size_t)(rest - name);
+    }
+    return length ? length : after_word;
+}
+
+static uint64_t vendor_key(const char *name) {
+    return hash_bytes(name, library_vendor_length(name));
+}
+
+/* The vendors whose classes are used by another vendor's classes in the jar. */
+static Map used_vendors(const Contents *contents) {
+    const JarCode *code = contents->jar->code;
+    Map used = {0};
+    VEC_EACH (user, &contents->classes) {
+        uint64_t vendor = vendor_key(user->name);
+        for (uint32_t i = 0; i < user->class->use_count; i++) {
+            Reference use = code_use(code, user->class->first_use + i);
+            const PackedClass *target =
+                use.kind < REF_NAMED ? contents_find(contents, &contents->by_name, use.owner) : NULL;
+            if (target && vendor_key(target->name) != vendor) map_add(&used, vendor_key(target->name));
+        }
+    }
+    return used;
+}
+
+/* Whose jar it is: by its group and its main class, else whoever stands at the top of the dependencies inside it. */
+static Map own_vendors(Arena *arena, const Contents *contents) {
+    const Jar *jar = contents->jar;
+    const char *group = jar_identity(arena, jar).group, *main_class = jar->facts.main_class;
+    uint64_t of_group = group ? vendor_key(arena_printf(arena, "%s/", text_swapped(arena, group, '.', '/'))) : 0;
+    uint64_t of_main = main_class ? vendor_key(text_swapped(arena, main_class, '.', '/')) : 0;
+    Map own = {0};
+    VEC_EACH (packed, &contents->classes) {
+        uint64_t vendor = vendor_key(packed->name);
+        if (vendor == of_group || vendor == of_main) map_add(&own, vendor);
+    }
+    if (own.count) return own;
+    Map used = used_vendors(contents);
+    VEC_EACH (packed, &contents->classes)
+        if (!map_has(&used, vendor_key(packed->name)) && !library_is_known(packed->name) && !packed->rival)
+            map_add(&own, vendor_key(packed->name));
+    if (!own.count && strings_contain(&jar->facts.landmarks, LANDMARK_HUDI_COMMON))
+        map_add(&own, vendor_key(LANDMARK_HUDI_COMMON));
+    for (size_t i = 0, found = own.count; !found && i < contents->classes.count; i++) {
+        const char *name = contents->classes.items[i].name;
+        if (!map_has(&used, vendor_key(name)) && !contents->classes.items[i].rival) map_add(&own, vendor_key(name));
+    }
+    map_free(&used);
+    return own;
+}
+
+static const EnginePackage *engine_package(const PackedClass *packed) {
+    if (text_equal(packed->library, "Hive") || text_equal(packed->library, "HBase")) return NULL;
+    for (size_t i = 0; i < COUNT_OF(engine_packages); i++)
+        if (text_starts(packed->name, engine_packages[i].prefix)) return &engine_packages[i];
+    return NULL;
+}
+
+static bool holds_engine(const Contents *contents, const EnginePackage *package) {
+    for (const char *const *sign = package->sure_signs; *sign; sign++)
+        if (map_has(&contents->by_name, hash_bytes(*sign, strlen(*sign)))) return true;
+    return false;
+}
+
+static ClassOrigin origin_of(const Contents *contents, const PackedClass *packed, const Map *own) {
+    const EnginePackage *package = engine_package(packed);
+    if (package && (packed->rival || holds_engine(contents, package))) return ORIGIN_ENGINE;
+    if (packed->relocation) return ORIGIN_RELOCATED;
+    bool extends_engine = package && package->sure_signs[0];
+    return extends_engine || map_has(own, vendor_key(packed->name)) ? ORIGIN_OWN : ORIGIN_EMBEDDED;
+}
+
+/* A library lends its package to a few classes that need its internals, and those use the jar's own classes. */
+static void claim_guests(Contents *contents) {
+    const JarCode *code = contents->jar->code;
+    Ids guests = {0};
+    VEC_EACH (packed, &contents->classes) {
+        for (uint32_t i = 0; packed->origin == ORIGIN_EMBEDDED && !packed->rival && i < packed->class->use_count; i++) {
+            Reference use = code_use(code, packed->class->first_use + i);
+            const PackedClass *used =
+                use.kind < REF_NAMED ? contents_find(contents, &contents->by_name, use.owner) : NULL;
+            if (used && used->origin == ORIGIN_OWN && !engine_package(used))
+                VEC_PUSH(NULL, &guests, (uint32_t)(packed - contents->classes.items));
+        }
+    }
+    VEC_EACH (guest, &guests) contents->classes.items[*guest].origin = ORIGIN_OWN;
+    VEC_FREE(&guests);
+}
+
+Contents contents_sort(Arena *arena, const Jar *jar, const Inputs *targets) {
+    Contents contents = {.jar = jar};
+    Map known = {0};
+    list_classes(arena, &contents);
+    find_rivals(arena, &contents, targets, &known);
+    for (uint32_t type = TYPE_OBJECT; type < jar->code->counts[SECTION_TYPES]; type++)
+        map_add(&known, jar->code->types[type].hash);
+    Map own = own_vendors(arena, &contents);
+    VEC_EACH (packed, &contents.classes) {
+        packed->relocation = relocation_of(packed->name, &known);
+        const char *original = packed->name + packed->relocation;
+        packed->library = strchr(original, '/') ? library_title(arena, original) : "the unnamed package";
+        packed->origin = origin_of(&contents, packed, &own);
+        if (packed->origin == ORIGIN_RELOCATED)
+            map_intern(&contents.by_original, hash_bytes(original, strlen(original)),
+                       (uint32_t)(packed - contents.classes.items));
+    }
+    claim_guests(&contents);
+    map_free(&known);
+    map_free(&own);
+    return contents;
+}
+
+void contents_free(Contents *contents) {
+    map_free(&contents->by_name);
+    map_free(&contents->by_original);
+}

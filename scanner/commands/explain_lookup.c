@@ -1,0 +1,371 @@
+#include "commands/explain_lookup.h"
+
+#include "base/text.h"
+#include "link/hierarchy.h"
+#include "model/libraries.h"
+
+enum { JARS_NAMED_MAX = 3 };
+
+typedef struct {
+    Arena *arena;
+    Workspace *workspace;
+    const World *world;
+    Hierarchy hierarchy;
+    const LogError *error;
+    const Wording *wording;
+    uint32_t caller; /* the node of the class that the trace shows failing, or NONE */
+    uint32_t loader; /* the one through which the failing code saw other classes */
+} Lookup;
+
+static uint32_t find_in(const World *world, uint32_t loader, const char *class_name) {
+    uint32_t name = class_name ? catalog_name(world->catalog, class_name) : NONE;
+    return name == NONE ? NONE : world_find(world, loader, name);
+}
+
+/* The job's loader sees most of what a log can name. */
+static uint32_t job_loader(const Deployment *deployment) {
+    uint32_t job = 0;
+    for (uint32_t i = 0; i < deployment->loaders.count; i++)
+        if (deployment->loaders.items[i].kind == LOADER_USER) job = i;
+    return job;
+}
+
+static uint32_t find_anywhere(const World *world, uint32_t first_loader, const char *class_name) {
+    uint32_t node = find_in(world, first_loader, class_name);
+    for (uint32_t loader = 0; node == NONE && loader < world->deployment->loaders.count; loader++)
+        node = find_in(world, loader, class_name);
+    return node;
+}
+
+static uint32_t find(const Lookup *lookup, const char *class_name) {
+    return find_anywhere(lookup->world, lookup->loader, class_name);
+}
+
+static const char *source_of(const Lookup *lookup, uint32_t node) {
+    const Jar *jar = world_jar(lookup->world, node);
+    return jar ? jar->name : "the JDK";
+}
+
+/* The copies of the node's class in every other jar of the deployment. */
+static Ids rivals_of(const Lookup *lookup, uint32_t node) {
+    const World *world = lookup->world;
+    Ids rivals = {0};
+    for (uint32_t loader = 0; loader < world->deployment->loaders.count; loader++)
+        for (uint32_t copy = world->first_copy[loader][world_node(world, node)->name]; copy != NONE;
+             copy = world_node(world, copy)->next_copy)
+            if (world_jar(world, copy) != world_jar(world, node)) VEC_PUSH(lookup->arena, &rivals, copy);
+    return rivals;
+}
+
+/* What else the user could give, for the input that was not given. */
+static const char *what_would_settle(const Lookup *lookup) {
+    const Deployment *deployment = lookup->world->deployment;
+    Arena *arena = lookup->arena;
+    const char *job = lookup->error->caller && lookup->caller == NONE
+                          ? arena_printf(arena, "the jar that holds %s, which made the call", lookup->error->caller)
+                          : "the job's own jars";
+    return arena_printf(arena,
+                        "To settle it, give %s%s%s, or the exact --classpath of the process that wrote the log; "
+                        "another node's jars may differ too, which jarclash diff shows.",
+                        job, deployment->hadoop_unknown ? ", --hadoop-classpath" : "",
+                        lookup->world->catalog->jdk ? "" : ", --jdk");
+}
+
+static Verdict cannot(const Lookup *lookup, const char *why) {
+    return (Verdict){
+        .answer = arena_printf(lookup->arena, "These jars cannot produce it: %s. %s", why, what_would_settle(lookup))};
+}
+
+static Verdict not_held(const Lookup *lookup, const char *class_name) {
+    return cannot(lookup, arena_printf(lookup->arena, "none of them holds %s", class_name));
+}
+
+static Verdict blame(const Lookup *lookup, uint32_t node, const char *answer) {
+    const Jar *jar = world_jar(lookup->world, node);
+    const char *class_name =
+        catalog_dotted(lookup->arena, lookup->world->catalog, world_node(lookup->world, node)->name);
+    if (lookup->error->caller && lookup->caller == NONE)
+        answer = arena_printf(lookup->arena, "%s Give the jar that holds %s too, and a fix can be tried.", answer,
+                              lookup->error->caller);
+    return (Verdict){answer, jar ? arena_string(lookup->arena, jar->path) : NULL, class_name, true};
+}
+
+static bool declares(const Lookup *lookup, uint32_t node) {
+    const JarCode *code = world_code(lookup->world, node);
+    const CodeClass *class = world_node(lookup->world, node)->class;
+    const Wording *wording = lookup->wording;
+    bool field = strstr(wording->type, "Field"), found = false;
+    const Member *members = field ? code->members + class->first_member : code_methods(code, class);
+    Buffer descriptor = {0};
+    for (uint32_t i = 0; !found && i < (field ? class->field_count : class->method_count); i++) {
+        if (!text_equal(code_selector_name(code, members[i].selector), wording->member)) continue;
+        descriptor.count = 0;
+        code_write_descriptor(code, members[i].selector, &descriptor);
+        found = !wording->descriptor || text_starts(buffer_text(&descriptor), wording->descriptor);
+    }
+    buffer_free(&descriptor);
+    return found;
+}
+
+/* The node that lacks the member while a rival of it has it: the class itself, or a supertype. */
+static Verdict member_is_absent(Lookup *lookup, uint32_t node, const Ids *supertypes, const char *member) {
+    Arena *arena = lookup->arena;
+    VEC_EACH (type, supertypes) {
+        Ids rivals = rivals_of(lookup, *type);
+        VEC_EACH (rival, &rivals) {
+            if (!declares(lookup, *rival)) continue;
+            const char *winner = source_of(lookup, *type), *hidden = source_of(lookup, *rival);
+            return blame(lookup, *type,
+                         arena_printf(arena,
+                                      "The class loads from %s, whose copy lacks %s, and that hides the copy in %s, "
+                                      "which has it. Exclude %s, or make %s load first.",
+                                      winner, member, hidden, winner, hidden));
+        }
+    }
+    return blame(lookup, node,
+                 arena_printf(arena,
+                              "The class loads from %s, and no copy among these jars has %s: the caller was built "
+                              "against another version of it.",
+                              source_of(lookup, node), member));
+}
+
+static Verdict look_up_member(Lookup *lookup) {
+    const Wording *wording = lookup->wording;
+    Arena *arena = lookup->arena;
+    uint32_t node = find(lookup, wording->owner);
+    if (node == NONE) return not_held(lookup, wording->owner);
+    if (world_node(lookup->world, node)->stand_in) return cannot(lookup, "the class is the JDK's, and no JDK was read");
+    const char *member = arena_printf(arena, "%s.%s", wording->owner, wording->member);
+    Ids alone = {&node, 1, 1};
+    bool inherits = world_loads(lookup->world, node) && !text_equal(wording->member, "<init>");
+    const Ids *supertypes = inherits ? hierarchy_supertypes(&lookup->hierarchy, node) : &alone;
+    VEC_EACH (type, supertypes) {
+        if (!declares(lookup, *type)) continue;
+        const char *why = arena_printf(arena, "%s loads from %s, which has it", member, source_of(lookup, *type));
+        Ids rivals = rivals_of(lookup, *type);
+        VEC_EACH (rival, &rivals)
+            if (!declares(lookup, *rival))
+                return cannot(lookup,
+                              arena_printf(arena, "%s. The copy in %s lacks it, but does not load in this order", why,
+                                           source_of(lookup, *rival)));
+        return cannot(lookup, why);
+    }
+    return member_is_absent(lookup, node, supertypes, member);
+}
+
+/* ", and the repository has it in a.jar, b.jar", or "". */
+static const char *holders_in_repositories(const Lookup *lookup, const char *class_name) {
+    Strings names = {0};
+    VEC_EACH (repository, &lookup->workspace->inputs.repositories) {
+        library_load(lookup->workspace->library, &repository->jars, LOAD_LISTING);
+        VEC_EACH (jar, &repository->jars)
+            if (names.count < JARS_NAMED_MAX && listing_find(&(*jar)->listing, class_name))
+                VEC_PUSH(lookup->arena, &names, (*jar)->path);
+    }
+    if (names.count) return arena_printf(lookup->arena, "It is in %s.", strings_join(lookup->arena, &names, ", "));
+    return lookup->workspace->inputs.repositories.count ? "The repositories given do not have it either."
+                                                        : "Give a repository such as ~/.m2 to have it searched.";
+}
+
+static Verdict look_up_class(const Lookup *lookup) {
+    Arena *arena = lookup->arena;
+    const char *class_name = lookup->wording->owner;
+    uint32_t node = find_in(lookup->world, lookup->loader, class_name), elsewhere = find(lookup, class_name);
+    if (node != NONE)
+        return cannot(lookup, arena_printf(arena, "%s loads from %s", class_name, source_of(lookup, node)));
+    if (elsewhere != NONE) {
+        const Loader *loaders = lookup->world->deployment->loaders.items;
+        return blame(lookup, elsewhere,
+                     arena_printf(arena, "%s is only in %s, in the loader '%s', which the loader '%s' cannot see.",
+                                  class_name, source_of(lookup, elsewhere),
+                                  loaders[world_placement(lookup->world, elsewhere)->loader].name,
+                                  loaders[lookup->loader].name));
+    }
+    const char *holders = holders_in_repositories(lookup, class_name);
+    if (lookup->error->caller && lookup->caller == NONE)
+        return cannot(lookup, arena_printf(arena, "none of them holds %s or refers to it. %.*s", class_name,
+                                           (int)strlen(holders) - 1, holders));
+    return (Verdict){arena_printf(arena,
+                                  "None of these jars holds %s or links to it: a setting, reflection or a jar that was "
+                                  "not given asked for it. Add the jar that holds it. %s",
+                                  class_name, holders),
+                     .possible = true};
+}
+
+/* A second loader's own class of that name, or NONE. */
+static uint32_t twin_of(const Lookup *lookup, uint32_t node, const char *class_name) {
+    for (uint32_t loader = 0; loader < lookup->world->deployment->loaders.count; loader++) {
+        uint32_t twin = find_in(lookup->world, loader, class_name);
+        if (twin != NONE && twin != node) return twin;
+    }
+    return NONE;
+}
+
+static Verdict look_up_split(const Lookup *lookup, const char *class_name) {
+    const World *world = lookup->world;
+    uint32_t node = find(lookup, class_name), twin = node == NONE ? NONE : twin_of(lookup, node, class_name);
+    if (node == NONE) return not_held(lookup, class_name);
+    if (twin == NONE)
+        return cannot(lookup, arena_printf(lookup->arena,
+                                           "it takes two loaders that each load %s, and here only one does, from %s",
+                                           class_name, source_of(lookup, node)));
+    bool node_is_child = world_placement(world, node)->loader > world_placement(world, twin)->loader;
+    uint32_t child = node_is_child ? node : twin, parent = node_is_child ? twin : node;
+    return blame(lookup, child,
+                 arena_printf(lookup->arena,
+                              "Two loaders each load %s, one from %s and one from %s. Take it out of %s, or load its "
+                              "package parent-first.",
+                              class_name, source_of(lookup, child), source_of(lookup, parent),
+                              source_of(lookup, child)));
+}
+
+/* The first copy of the class that is hidden and has another API, or NONE. */
+static uint32_t differing_rival(const Lookup *lookup, uint32_t node) {
+    Ids rivals = rivals_of(lookup, node);
+    VEC_EACH (rival, &rivals)
+        if (world_node(lookup->world, *rival)->class->api_hash != world_node(lookup->world, node)->class->api_hash)
+            return *rival;
+    return NONE;
+}
+
+static Verdict blame_for_hiding(const Lookup *lookup, const char *class_name, uint32_t node, uint32_t rival) {
+    return blame(lookup, node,
+                 arena_printf(lookup->arena,
+                              "%s loads from %s, which hides a different copy in %s; that is the likely cause.",
+                              class_name, source_of(lookup, node), source_of(lookup, rival)));
+}
+
+static Verdict look_up_cast(Lookup *lookup) {
+    Arena *arena = lookup->arena;
+    const char *from_name = lookup->wording->other, *to_name = lookup->wording->owner;
+    if (!from_name || text_equal(from_name, to_name)) return look_up_split(lookup, to_name);
+    uint32_t from = find(lookup, from_name), to = find(lookup, to_name);
+    if (from == NONE || to == NONE) return not_held(lookup, from == NONE ? from_name : to_name);
+    bool is_subtype = world_loads(lookup->world, from) && world_loads(lookup->world, to) &&
+                      hierarchy_is_subtype(&lookup->hierarchy, from, to);
+    if (is_subtype || twin_of(lookup, to, to_name) != NONE) return look_up_split(lookup, to_name);
+    uint32_t rival = differing_rival(lookup, from);
+    if (rival != NONE) return blame_for_hiding(lookup, from_name, from, rival);
+    const char *from_slashed = world_name(lookup->world, from), *to_slashed = world_name(lookup->world, to);
+    size_t from_moved = library_relocation_length(from_slashed), to_moved = library_relocation_length(to_slashed);
+    if (from_moved != to_moved &&
+        text_equal(library_title(arena, from_slashed + from_moved), library_title(arena, to_slashed + to_moved)))
+        return blame(lookup, from_moved ? from : to,
+                     arena_printf(arena, "%s has a relocated %s, whose classes meet the same library's from %s.",
+                                  source_of(lookup, from_moved ? from : to),
+                                  library_title(arena, to_slashed + to_moved),
+                                  source_of(lookup, from_moved ? to : from)));
+    return (Verdict){.answer = arena_printf(arena,
+                                            "These jars cannot produce it by clashing: %s, from %s, is simply no %s. "
+                                            "Look at the code or the data that made the cast.",
+                                            from_name, source_of(lookup, from), to_name)};
+}
+
+static Verdict look_up_version(const Lookup *lookup) {
+    const char *class_name = lookup->wording->owner;
+    uint32_t node = find(lookup, class_name);
+    if (node == NONE) return not_held(lookup, class_name);
+    /* The log's own JVM counts, whichever JDK the scan was given. */
+    const char *stated = strstr(lookup->wording->text, "versions up to ");
+    unsigned long limit =
+        stated ? strtoul(stated + strlen("versions up to "), NULL, 10) : 8 + CLASS_VERSION_OVER_RELEASE;
+    int version = world_node(lookup->world, node)->class->version;
+    const char *needs = arena_printf(lookup->arena, "%s, from %s, is built for Java %d", class_name,
+                                     source_of(lookup, node), version - CLASS_VERSION_OVER_RELEASE);
+    if ((unsigned long)version <= limit) return cannot(lookup, needs);
+    return blame(lookup, node,
+                 arena_printf(lookup->arena,
+                              "%s, and the JVM that wrote the log is older. Run on a newer one, or give that JVM's "
+                              "home as --jdk to see all that it refuses.",
+                              needs));
+}
+
+/* Whether one of the provider's methods returns the identifier. */
+static bool answers_to(const Lookup *lookup, uint32_t node) {
+    const JarCode *code = world_code(lookup->world, node);
+    const CodeClass *class = world_node(lookup->world, node)->class;
+    for (uint32_t i = 0; i < class->use_count; i++) {
+        Reference use = code_use(code, class->first_use + i);
+        if (use.kind == REF_RETURNED_TEXT && text_equal(code->text + use.owner, lookup->wording->identifier))
+            return true;
+    }
+    return false;
+}
+
+static Verdict look_up_provider(const Lookup *lookup) {
+    const Wording *wording = lookup->wording;
+    const char *what = wording->identifier ? arena_printf(lookup->arena, "'%s'", wording->identifier) : wording->owner;
+    if (wording->symptom == SYMPTOM_MANY_PROVIDERS)
+        return cannot(lookup, arena_printf(lookup->arena, "no two of their providers share the identifier %s", what));
+    VEC_EACH (placement, &lookup->world->placements) {
+        if (!placement->slot) continue;
+        VEC_EACH (service, &placement->slot->jar->facts.services) {
+            VEC_EACH (provider, &service->providers) {
+                uint32_t node = find_in(lookup->world, placement->loader, *provider);
+                if (!world_loads(lookup->world, node)) continue;
+                if (wording->identifier ? !answers_to(lookup, node) : !text_equal(service->interface, wording->owner))
+                    continue;
+                return cannot(lookup, arena_printf(lookup->arena, "%s provides %s, with %s", placement->slot->jar->name,
+                                                   what, *provider));
+            }
+        }
+    }
+    return (Verdict){
+        arena_printf(lookup->arena,
+                     "No service file in these jars provides %s. Add the connector or bundle that does, on "
+                     "every node, or give the job's jar too if it should bring one.",
+                     what),
+        .possible = true};
+}
+
+/* For an error that says which classes were involved, but not how. */
+static Verdict look_up_classes(const Lookup *lookup) {
+    const Wording *wording = lookup->wording;
+    const char *names[] = {wording->owner, wording->other}, *absent = NULL,
+               *why = "none of their references fails in that way";
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint32_t node = find(lookup, names[i]), rival = node == NONE ? NONE : differing_rival(lookup, node);
+        if (node == NONE && !absent) absent = names[i];
+        if (node == NONE) continue;
+        /* Where both ends were linked and found sound, a hidden copy is not to blame. */
+        bool was_linked = wording->symptom != SYMPTOM_SERIAL_FORM && (lookup->caller != NONE || !lookup->error->caller);
+        if (rival != NONE && !was_linked) return blame_for_hiding(lookup, names[i], node, rival);
+        why = arena_printf(lookup->arena, "%s loads from %s, and nothing here fails on it in that way", names[i],
+                           source_of(lookup, node));
+    }
+    return absent && wording->symptom != SYMPTOM_SECURITY ? not_held(lookup, absent) : cannot(lookup, why);
+}
+
+static Verdict look_up(Lookup *lookup) {
+    const Wording *wording = lookup->wording;
+    switch (wording->symptom) {
+    case SYMPTOM_NO_MEMBER: return wording->owner ? look_up_member(lookup) : look_up_classes(lookup);
+    case SYMPTOM_NO_CLASS: return look_up_class(lookup);
+    case SYMPTOM_TOO_NEW: return look_up_version(lookup);
+    case SYMPTOM_CAST: return look_up_cast(lookup);
+    case SYMPTOM_LOADERS: return wording->owner ? look_up_split(lookup, wording->owner) : look_up_classes(lookup);
+    case SYMPTOM_NO_PROVIDER:
+    case SYMPTOM_MANY_PROVIDERS: return look_up_provider(lookup);
+    case SYMPTOM_NATIVE:
+        return (Verdict){.answer = "A native library is missing or does not fit this machine. jarclash reads classes "
+                                   "only; check java.library.path and the platform that the library was built for."};
+    case SYMPTOM_NOT_INITIALIZED:
+        return (Verdict){.answer = arena_printf(lookup->arena,
+                                                "The static initializer of %s threw earlier, and these jars cannot "
+                                                "produce a linkage error there. To settle it, give the log from the "
+                                                "process's start, which has the first error.",
+                                                wording->owner)};
+    default: return look_up_classes(lookup);
+    }
+}
+
+Verdict explain_lookup(Arena *arena, Workspace *workspace, const World *world, const LogError *error) {
+    uint32_t loader = job_loader(world->deployment), caller = find_anywhere(world, loader, error->caller);
+    /* A reference resolves through its class's own loader; reflection usually goes through the job's. */
+    bool linked = error->wording.type && text_ends(error->wording.type, "Error");
+    if (linked && caller != NONE && world_jar(world, caller)) loader = world_placement(world, caller)->loader;
+    Lookup lookup = {arena, workspace, world, {.world = world}, error, &error->wording, caller, loader};
+    Verdict verdict = look_up(&lookup);
+    hierarchy_free(&lookup.hierarchy);
+    return verdict;
+}
