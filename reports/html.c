@@ -54,7 +54,7 @@ static void add_head(Markup *html, const Banner *banner) {
 
 static void add_banner(Markup *html, const Banner *banner) {
     markup_add(html,
-               "<header class=\"banner %s\"><h1><b class=\"verdict\">%s</b> <span>%s</span></h1>\n<p>%s</p>\n<p "
+               "<header class=\"banner %s\"><h1><b class=\"verdict\">%s</b><span class=\"plain\">: </span><span>%s</span></h1>\n<p>%s</p>\n<p "
                "class=\"tiles\">",
                banner->tone, banner->verdict, banner->headline, banner->subline);
     for (const Tile *tile = banner->tiles; tile < banner->tiles + COUNT_OF(banner->tiles) && tile->one; tile++) {
@@ -255,8 +255,7 @@ void html_render(const View *view) {
     Strings notices = view_notices(view);
     add_sentences(&page, "notices", "Notices", &notices);
     add_sentences(&page, "stale", "Stale rules", &report->stale_rules);
-    const char *tone = report->kind == REPORT_EXPLAIN                 ? "warning"
-                       : report_fails(report, view->options->fail_on) ? "error"
+    const char *tone = report->kind == REPORT_EXPLAIN ? "warning" : view_fails(view) ? "error"
                                                                       : "good";
     finish_page(&page, &(Banner){view_verdict(view),
                                  tone,
@@ -303,10 +302,8 @@ void html_render_diff(const View *view, const Diff *diff) {
     VEC_EACH (table, &tables) add_diff_table(&page, table);
     add_diff_table(&page, &others);
     DiffCounts counts = diff_count(diff);
-    bool fails = diff_fails(diff, view->options->fail_on);
-    const char *headline =
-        diff->findings.count && diff->findings.items->worse && (fails || counts.worse[SEVERITY_ERROR])
-            ? diff->findings.items->after->message
+    bool fails = view_diff_fails(view, diff);
+    const char *headline = fails ? diff->findings.items->after->message
             : "No new errors";
     finish_page(&page, &(Banner){view_diff_verdict(view, diff),
                                  fails ? "error" : "good",

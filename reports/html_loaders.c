@@ -14,6 +14,7 @@ enum {
     TITLE_HEIGHT = 24,
     STRIP_HEIGHT = 30,
     LABEL_HEIGHT = 19,
+    LABEL_WIDTH = 340,
     LOADER_GAP = 18,
     BAR_WIDTH_MAX = 150,
 };
@@ -42,6 +43,7 @@ typedef struct {
     Markup *html;
     const ReportedDeployment *deployment;
     Map roles, classes; /* by the path's hash */
+    Map featured; /* the jars that get a label: the first of the gravest findings */
 } Picture;
 
 static void raise_role(Picture *picture, const char *jar, Role role) {
@@ -54,10 +56,14 @@ static Picture picture_of(Markup *html, const ReportedDeployment *deployment) {
     VEC_EACH (jar, &report->jars) map_set(&picture.classes, hash_text(jar->path), MINIMUM(jar->classes, NONE - 1));
     VEC_EACH (overlap, &deployment->overlaps)
         VEC_EACH (jar, &overlap->jars) raise_role(&picture, *jar, ROLE_SHARES);
+bool has_error = false;
     VEC_EACH (finding, &report->findings) {
         if (finding->severity == SEVERITY_NOTE || !text_equal(finding->deployment, deployment->name)) continue;
+has_error |= finding->severity == SEVERITY_ERROR;
         VEC_EACH (party, &finding->parties) {
-            Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
+            bool is_gravest = finding->severity == SEVERITY_ERROR || !has_error;
+if (is_gravest && picture.featured.count < LABELS_MAX) map_add(&picture.featured, hash_text(party->jar));
+Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
             raise_role(&picture, party->jar, finding->severity == SEVERITY_ERROR ? in_error : ROLE_WARNED);
         }
     }
@@ -80,21 +86,20 @@ typedef struct {
     size_t x, position;
 } Label;
 
-/* Labels on the left run rightwards and step up; those on the right mirror that. So no line crosses a name. */
-static size_t add_labels(const Picture *picture, const ReportedLoader *loader, const Label *labels, size_t count,
-                         size_t top) {
-    size_t left = 0;
-    while (left < count && labels[left].x < CHART_WIDTH / 2) left++;
+/* Labels run rightwards and step up, so that no line crosses a name. Those near the right edge mirror that; their
+ * lines may cross, so names come last and have a halo. */
+static size_t add_labels(const Picture *picture, const ReportedLoader *loader, const Label *labels, size_t count, size_t top) {
+    size_t left = 0, rows[LABELS_MAX];
+    while (left < count && labels[left].x < CHART_WIDTH - LABEL_WIDTH) left++;
     for (size_t i = 0; i < count; i++) {
-        const char *jar = loader->jars.items[labels[i].position];
-        size_t x = labels[i].x, y = top + LABEL_HEIGHT * (i < left ? left - i : i + 1);
-        Role role = (Role)lookup(&picture->roles, jar);
-        markup_add(picture->html,
-                   "<path class=\"line %s\" d=\"M%zu %zuV%zu\" stroke=\"%s\"/><text x=\"%zu\" y=\"%zu\" "
-                   "text-anchor=\"%s\">%zu. %s</text>\n",
-                   roles[role].class_name, x, top, y, roles[role].fill, i < left ? x + 5 : x - 5, y,
-                   i < left ? "start" : "end", labels[i].position + 1, svg_jar_label(picture->html->view->arena, jar));
+        Role role = (Role)lookup(&picture->roles, loader->jars.items[labels[i].position]);
+        rows[i] = top + LABEL_HEIGHT * (i < left ? left - i : i + 1);
+        markup_add(picture->html, "<path d=\"M%zu %zuV%zu\" stroke=\"%s\"/>", labels[i].x, top, rows[i], roles[role].fill);
     }
+    for (size_t i = 0; i < count; i++)
+        markup_add(picture->html, "<text class=\"label\" x=\"%zu\" y=\"%zu\" text-anchor=\"%s\" stroke=\"#fff\" stroke-width=\"6\" stroke-linejoin=\"round\" paint-order=\"stroke\">%zu. %s</text>\n",
+                   i < left ? labels[i].x + 5 : labels[i].x - 5, rows[i], i < left ? "start" : "end", labels[i].position + 1,
+                   svg_jar_label(picture->html->view->arena, loader->jars.items[labels[i].position]));
     return count * LABEL_HEIGHT;
 }
 
@@ -103,18 +108,14 @@ static size_t add_strip(const Picture *picture, const ReportedLoader *loader, si
     const View *view = picture->html->view;
     size_t total = 0, passed = 0, label_count = 0,
            width = MINIMUM(CHART_WIDTH - left, loader->jars.count * BAR_WIDTH_MAX);
-    Role labelled = ROLE_WARNED;
-    VEC_EACH (jar, &loader->jars) {
-        total += bar_weight(picture, *jar);
-        if (lookup(&picture->roles, *jar) >= ROLE_HIDDEN) labelled = ROLE_HIDDEN;
-    }
-    if (loader->jars.count <= LABELS_MAX) labelled = ROLE_ALONE;
+    VEC_EACH (jar, &loader->jars) total += bar_weight(picture, *jar);
     Label labels[LABELS_MAX];
     for (size_t i = 0; total && i < loader->jars.count; i++) {
         const char *jar = loader->jars.items[i];
         size_t from = left + passed * width / total, to = left + (passed += bar_weight(picture, jar)) * width / total;
         Role role = (Role)lookup(&picture->roles, jar);
-        if (role >= labelled && label_count < LABELS_MAX)
+        bool is_labelled = loader->jars.count <= LABELS_MAX || map_has(&picture->featured, hash_text(jar));
+if (is_labelled && label_count < LABELS_MAX)
             labels[label_count++] = (Label){(from + to - (to > from)) / 2, i};
         if (to == from && role < ROLE_WARNED) continue;
         markup_add(picture->html,
@@ -142,7 +143,7 @@ static size_t add_branch(const Picture *picture, size_t index, Point at, bool *d
     y += add_strip(picture, loader, at.x + INDENT, y) + LOADER_GAP;
     for (size_t child = index + 1; child < picture->deployment->loaders.count; child++) {
         if (drawn[child] || !text_equal(loaders[child].parent, loader->name) || at.x > CHART_WIDTH / 4) continue;
-        markup_add(html, "<path class=\"line\" d=\"M%zu %zuV%zuh18\" fill=\"none\" stroke=\"#9aa3b0\"/>\n", at.x + 5,
+        markup_add(html, "<path d=\"M%zu %zuV%zuh18\" fill=\"none\" stroke=\"#9aa3b0\"/>\n", at.x + 5,
                    middle + 4, y + TITLE_HEIGHT / 2 - 2);
         y = add_branch(picture, child, (Point){at.x + INDENT, y}, drawn);
     }
@@ -203,5 +204,6 @@ void html_add_loaders(Markup *html, const ReportedDeployment *deployment) {
     VEC_EACH (loader, &deployment->loaders) add_jar_list(&picture, loader);
     add_settings(html, &deployment->settings);
     map_free(&picture.roles);
+    map_free(&picture.featured);
     map_free(&picture.classes);
 }

@@ -98,7 +98,7 @@ static void add_heat_map(Markup *html, const ReportedDeployment *deployment, con
     markup_add(html, "</svg></div>\n<p class=\"legend\">");
     svg_add_swatch(html, "fault", heat_fills[true][3], "some copies differ in API");
     svg_add_swatch(html, "shares", heat_fills[false][3], "identical, or the same API");
-    markup_add(html, "<span>A stronger shade is ten times as many classes.</span></p>\n");
+    markup_add(html, "<span>(each stronger shade is ten times as many classes)</span></p>\n");
 }
 
 static int compare_overlaps(const void *first, const void *second) {

@@ -215,7 +215,7 @@ static const char *next_command(const Page *page) {
 }
 
 static void write_verdict(const View *view) {
-    bool fails = report_fails(view->report, view->options->fail_on);
+    bool fails = view_fails(view);
     terminal_put(view,
                  view->report->kind == REPORT_EXPLAIN ? STYLE_BOLD
                  : fails                              ? STYLE_RED

@@ -50,9 +50,13 @@ static size_t count_traced(const Report *report) {
     return traced;
 }
 
+bool view_fails(const View *view) {
+    return report_fails(view->report, FAIL_ON_ERROR) || report_fails(view->report, view->options->fail_on);
+}
+
 const char *view_verdict(const View *view) {
     if (view->report->kind == REPORT_EXPLAIN) return count_traced(view->report) ? "CAUSE FOUND" : "NO CAUSE FOUND";
-    return report_fails(view->report, view->options->fail_on) ? "FAILED" : "PASSED";
+    return view_fails(view) ? "FAILED" : "PASSED";
 }
 
 const char *view_tally(const View *view) {

@@ -22,6 +22,8 @@ const char *view_where(const View *view, const char *deployment);
 
 /* "1,418 classes". */
 const char *view_count(const View *view, size_t count, const char *one, const char *many);
+/* --fail-on never keeps the build green, but does not turn an error into a pass. */
+bool view_fails(const View *view);
 /* "FAILED" or "PASSED"; for `explain`, whether a cause was found. */
 const char *view_verdict(const View *view);
 /* "1 error, 3 warnings, 40 notes". */
@@ -40,7 +42,7 @@ const char *view_left_out(const View *view, size_t count, const char *one, const
 
 /* With its deployment, where the report has several. */
 const char *view_message(const View *view, const Finding *finding);
-/* Whether it is shown as a failure. --fail-on never keeps the build green, but an error is still one. */
+/* Whether it is one of those that make view_fails true. */
 bool view_is_failure(const View *view, const Finding *finding);
 /* "line 212, 3 times". */
 const char *view_log_place(const View *view, const Explanation *explanation);

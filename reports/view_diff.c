@@ -3,8 +3,12 @@
 #include "base/files.h"
 #include "base/text.h"
 
+bool view_diff_fails(const View *view, const Diff *diff) {
+    return diff_fails(diff, FAIL_ON_ERROR) || diff_fails(diff, view->options->fail_on);
+}
+
 const char *view_diff_verdict(const View *view, const Diff *diff) {
-    return diff_fails(diff, view->options->fail_on) ? "FAILED" : "PASSED";
+    return view_diff_fails(view, diff) ? "FAILED" : "PASSED";
 }
 
 const char *view_diff_tally(const View *view, const Diff *diff) {

@@ -12,6 +12,8 @@ typedef struct {
 
 typedef VEC(DiffTable) DiffTables;
 
+/* As view_fails. */
+bool view_diff_fails(const View *view, const Diff *diff);
 const char *view_diff_verdict(const View *view, const Diff *diff);
 /* "1 new error, 0 new warnings, 2 fixed; 3 jars and 1 winner changed". */
 const char *view_diff_tally(const View *view, const Diff *diff);

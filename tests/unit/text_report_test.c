@@ -24,7 +24,7 @@ Test(text_report, shows_errors_in_full_warnings_briefly_and_counts_notes) {
     static const char *const parts[] = {"such as p.Types",
                                         "NoSuchMethodError p.Types$Builder.as(Annotation)",
                                         "in p.Converter$1.convert",
-                                        "from h.Sink.open",
+                                        "entry point h.Sink.open",
                                         "loses: Hive sync",
                                         "<artifactId>hive-exec</artifactId>",
                                         "77 -> 77",
@@ -47,7 +47,7 @@ Test(text_report, verbose_shows_everything_and_quiet_only_the_verdict) {
         "about copies", "excludeAll", "p.Aardvark", "conf:12", "child-first, under system", "00000000000000e1"};
     for (size_t i = 0; i < COUNT_OF(parts); i++) ASSERT_HAS(text, parts[i]);
     cr_assert_str_eq(sample_render(&report, FORMAT_TEXT, (RenderOptions){FAIL_ON_NEVER, .verbosity = VERBOSITY_QUIET}),
-                     "PASSED: 1 error, 1 warning, 1 note; scanned 2 jars, 1,234 classes (Flink 1.15.1, Hudi 0.12.2, "
+                     "FAILED: 1 error, 1 warning, 1 note; scanned 2 jars, 1,234 classes (Flink 1.15.1, Hudi 0.12.2, "
                      "Java 8, 1 repository)\n");
     report_free(&report);
 }
