@@ -54,7 +54,8 @@ static void add_head(Markup *html, const Banner *banner) {
 
 static void add_banner(Markup *html, const Banner *banner) {
     markup_add(html,
-               "<header class=\"banner %s\"><h1><b class=\"verdict\">%s</b><span class=\"plain\">: </span><span>%s</span></h1>\n<p>%s</p>\n<p "
+               "<header class=\"banner %s\"><h1><b class=\"verdict\">%s</b><span class=\"plain\">: "
+               "</span><span>%s</span></h1>\n<p>%s</p>\n<p "
                "class=\"tiles\">",
                banner->tone, banner->verdict, banner->headline, banner->subline);
     for (const Tile *tile = banner->tiles; tile < banner->tiles + COUNT_OF(banner->tiles) && tile->one; tile++) {
@@ -255,8 +256,7 @@ void html_render(const View *view) {
     Strings notices = view_notices(view);
     add_sentences(&page, "notices", "Notices", &notices);
     add_sentences(&page, "stale", "Stale rules", &report->stale_rules);
-    const char *tone = report->kind == REPORT_EXPLAIN ? "warning" : view_fails(view) ? "error"
-                                                                      : "good";
+    const char *tone = report->kind == REPORT_EXPLAIN ? "warning" : view_fails(view) ? "error" : "good";
     finish_page(&page, &(Banner){view_verdict(view),
                                  tone,
                                  headline_of(view),
@@ -303,8 +303,7 @@ void html_render_diff(const View *view, const Diff *diff) {
     add_diff_table(&page, &others);
     DiffCounts counts = diff_count(diff);
     bool fails = view_diff_fails(view, diff);
-    const char *headline = fails ? diff->findings.items->after->message
-            : "No new errors";
+    const char *headline = fails ? diff->findings.items->after->message : "No new errors";
     finish_page(&page, &(Banner){view_diff_verdict(view, diff),
                                  fails ? "error" : "good",
                                  headline,

@@ -76,7 +76,8 @@ static void add_evidence(Markup *html, const Finding *finding) {
     }
     if (!finding->call_path.count) return;
     if (finding->call_path.count == 1) {
-        markup_add(html, "<p class=\"muted\">The entry point <code>%s</code> fails directly.</p>\n", finding->call_path.items[0]);
+        markup_add(html, "<p class=\"muted\">The entry point <code>%s</code> fails directly.</p>\n",
+                   finding->call_path.items[0]);
         return;
     }
     markup_add(html, "<h4>Reached from an entry point</h4>\n<ol class=\"path\">\n");
@@ -160,6 +161,8 @@ void html_add_finding(Markup *html, const Finding *finding, const FindingChange 
     add_classes(html, finding);
     add_evidence(html, finding);
     add_fixes(html, finding);
-    markup_add(html, "<p class=\"muted\"><small>%s %s Fingerprint <code>%s</code>.</small></p>\n</div><hr class=\"plain\"></details>\n",
+    markup_add(html,
+               "<p class=\"muted\"><small>%s %s Fingerprint <code>%s</code>.</small></p>\n</div><hr "
+               "class=\"plain\"></details>\n",
                rule->summary, rule->help, finding->fingerprint);
 }

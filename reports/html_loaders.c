@@ -43,7 +43,7 @@ typedef struct {
     Markup *html;
     const ReportedDeployment *deployment;
     Map roles, classes; /* by the path's hash */
-    Map featured; /* the jars that get a label: the first of the gravest findings */
+    Map featured;       /* the jars that get a label: the first of the gravest findings */
 } Picture;
 
 static void raise_role(Picture *picture, const char *jar, Role role) {
@@ -56,14 +56,14 @@ static Picture picture_of(Markup *html, const ReportedDeployment *deployment) {
     VEC_EACH (jar, &report->jars) map_set(&picture.classes, hash_text(jar->path), MINIMUM(jar->classes, NONE - 1));
     VEC_EACH (overlap, &deployment->overlaps)
         VEC_EACH (jar, &overlap->jars) raise_role(&picture, *jar, ROLE_SHARES);
-bool has_error = false;
+    bool has_error = false;
     VEC_EACH (finding, &report->findings) {
         if (finding->severity == SEVERITY_NOTE || !text_equal(finding->deployment, deployment->name)) continue;
-has_error |= finding->severity == SEVERITY_ERROR;
+        has_error |= finding->severity == SEVERITY_ERROR;
         VEC_EACH (party, &finding->parties) {
             bool is_gravest = finding->severity == SEVERITY_ERROR || !has_error;
-if (is_gravest && picture.featured.count < LABELS_MAX) map_add(&picture.featured, hash_text(party->jar));
-Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
+            if (is_gravest && picture.featured.count < LABELS_MAX) map_add(&picture.featured, hash_text(party->jar));
+            Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
             raise_role(&picture, party->jar, finding->severity == SEVERITY_ERROR ? in_error : ROLE_WARNED);
         }
     }
@@ -88,17 +88,22 @@ typedef struct {
 
 /* Labels run rightwards and step up, so that no line crosses a name. Those near the right edge mirror that; their
  * lines may cross, so names come last and have a halo. */
-static size_t add_labels(const Picture *picture, const ReportedLoader *loader, const Label *labels, size_t count, size_t top) {
+static size_t add_labels(const Picture *picture, const ReportedLoader *loader, const Label *labels, size_t count,
+                         size_t top) {
     size_t left = 0, rows[LABELS_MAX];
     while (left < count && labels[left].x < CHART_WIDTH - LABEL_WIDTH) left++;
     for (size_t i = 0; i < count; i++) {
         Role role = (Role)lookup(&picture->roles, loader->jars.items[labels[i].position]);
         rows[i] = top + LABEL_HEIGHT * (i < left ? left - i : i + 1);
-        markup_add(picture->html, "<path d=\"M%zu %zuV%zu\" stroke=\"%s\"/>", labels[i].x, top, rows[i], roles[role].fill);
+        markup_add(picture->html, "<path d=\"M%zu %zuV%zu\" stroke=\"%s\"/>", labels[i].x, top, rows[i],
+                   roles[role].fill);
     }
     for (size_t i = 0; i < count; i++)
-        markup_add(picture->html, "<text class=\"label\" x=\"%zu\" y=\"%zu\" text-anchor=\"%s\" stroke=\"#fff\" stroke-width=\"6\" stroke-linejoin=\"round\" paint-order=\"stroke\">%zu. %s</text>\n",
-                   i < left ? labels[i].x + 5 : labels[i].x - 5, rows[i], i < left ? "start" : "end", labels[i].position + 1,
+        markup_add(picture->html,
+                   "<text class=\"label\" x=\"%zu\" y=\"%zu\" text-anchor=\"%s\" stroke=\"#fff\" stroke-width=\"6\" "
+                   "stroke-linejoin=\"round\" paint-order=\"stroke\">%zu. %s</text>\n",
+                   i < left ? labels[i].x + 5 : labels[i].x - 5, rows[i], i < left ? "start" : "end",
+                   labels[i].position + 1,
                    svg_jar_label(picture->html->view->arena, loader->jars.items[labels[i].position]));
     return count * LABEL_HEIGHT;
 }
@@ -115,8 +120,7 @@ static size_t add_strip(const Picture *picture, const ReportedLoader *loader, si
         size_t from = left + passed * width / total, to = left + (passed += bar_weight(picture, jar)) * width / total;
         Role role = (Role)lookup(&picture->roles, jar);
         bool is_labelled = loader->jars.count <= LABELS_MAX || map_has(&picture->featured, hash_text(jar));
-if (is_labelled && label_count < LABELS_MAX)
-            labels[label_count++] = (Label){(from + to - (to > from)) / 2, i};
+        if (is_labelled && label_count < LABELS_MAX) labels[label_count++] = (Label){(from + to - (to > from)) / 2, i};
         if (to == from && role < ROLE_WARNED) continue;
         markup_add(picture->html,
                    "<rect class=\"%s\" x=\"%zu\" y=\"%zu\" width=\"%zu\" height=\"%zu\" rx=\"1\" "
@@ -143,8 +147,8 @@ static size_t add_branch(const Picture *picture, size_t index, Point at, bool *d
     y += add_strip(picture, loader, at.x + INDENT, y) + LOADER_GAP;
     for (size_t child = index + 1; child < picture->deployment->loaders.count; child++) {
         if (drawn[child] || !text_equal(loaders[child].parent, loader->name) || at.x > CHART_WIDTH / 4) continue;
-        markup_add(html, "<path d=\"M%zu %zuV%zuh18\" fill=\"none\" stroke=\"#9aa3b0\"/>\n", at.x + 5,
-                   middle + 4, y + TITLE_HEIGHT / 2 - 2);
+        markup_add(html, "<path d=\"M%zu %zuV%zuh18\" fill=\"none\" stroke=\"#9aa3b0\"/>\n", at.x + 5, middle + 4,
+                   y + TITLE_HEIGHT / 2 - 2);
         y = add_branch(picture, child, (Point){at.x + INDENT, y}, drawn);
     }
     return y;

@@ -49,7 +49,6 @@ static void write_changes(const View *view, const Diff *diff) {
 
 void text_render_diff(const View *view, const Diff *diff) {
     if (view->options->verbosity != VERBOSITY_QUIET) write_changes(view, diff);
-    terminal_put(view, view_diff_fails(view, diff) ? STYLE_RED : STYLE_GREEN,
-                 view_diff_verdict(view, diff));
+    terminal_put(view, view_diff_fails(view, diff) ? STYLE_RED : STYLE_GREEN, view_diff_verdict(view, diff));
     terminal_line(view, STYLE_PLAIN, arena_printf(view->arena, ": %s", view_diff_tally(view, diff)));
 }

@@ -85,7 +85,8 @@ static void add_call_path(const View *view, Rows *rows, const Strings *path) {
             call = arena_printf(view->arena, "(%zu more calls)", skipped);
             i += skipped - 1;
         }
-        add_row(view, rows, i ? "" : "reached", arena_printf(view->arena, "%s %s", i ? "  ->" : "from the entry point", call));
+        add_row(view, rows, i ? "" : "reached",
+                arena_printf(view->arena, "%s %s", i ? "  ->" : "from the entry point", call));
     }
 }
 

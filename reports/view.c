@@ -160,12 +160,19 @@ const char *view_step_status(const Step *step) {
 }
 
 const char *view_graded(const View *view, size_t classes, const Grades *grades) {
+    const struct {
+        size_t count;
+        const char *words;
+    } kinds[] = {{grades->different_api, "with a different API"},
+                 {grades->same_api, "with the same API"},
+                 {grades->identical, "identical"}};
     Strings parts = {0};
-    if (grades->different_api)
-        VEC_PUSH(view->arena, &parts, view_count(view, grades->different_api, "differs in API", "differ in API"));
-    if (grades->same_api)
-        VEC_PUSH(view->arena, &parts, view_count(view, grades->same_api, "with the same API", "with the same API"));
-    if (grades->identical) VEC_PUSH(view->arena, &parts, view_count(view, grades->identical, "identical", "identical"));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *words = kinds[i].words;
+        if (kinds[i].count)
+            VEC_PUSH(view->arena, &parts,
+                     kinds[i].count == classes ? words : view_count(view, kinds[i].count, words, words));
+    }
     const char *count = view_count(view, classes, "class", "classes");
     return parts.count ? arena_printf(view->arena, "%s (%s)", count, strings_join(view->arena, &parts, ", ")) : count;
 }

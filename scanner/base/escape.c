@@ -45,14 +45,21 @@ static const char *entity_for(char c) {
     }
 }
 
-static void add_printable(Buffer *buffer, Escape escape, char c) {
+/* An underscore inside a word, as in bundle_2.12, emphasises nothing. */
+static bool means_markdown(const char *at, const char *start) {
+    if (*at != '_') return strchr("\\`*[]|~$#@", *at);
+    return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
+}
+
+static void add_printable(Buffer *buffer, Escape escape, const char *at, const char *start) {
+    char c = *at;
     bool is_markup = escape == ESCAPE_XML || (escape == ESCAPE_MARKDOWN && c != '"' && c != '\'');
     const char *entity = is_markup ? entity_for(c) : NULL;
     if (entity) {
         buffer_add_text(buffer, entity);
         return;
     }
-    if (escape == ESCAPE_MARKDOWN && strchr("\\`*_[]|~$#@", c)) buffer_add_char(buffer, '\\');
+    if (escape == ESCAPE_MARKDOWN && means_markdown(at, start)) buffer_add_char(buffer, '\\');
     buffer_add_char(buffer, c);
 }
 
@@ -106,9 +113,9 @@ void escape_add(Buffer *buffer, Escape escape, const char *text) {
         (escape == ESCAPE_SHELL ? add_shell_word : add_uri_path)(buffer, text);
         return;
     }
-    while (*text) {
+    for (const char *start = text; *text;) {
         if (*text >= ' ' && *text <= '~')
-            add_printable(buffer, escape, *text++);
+            add_printable(buffer, escape, text++, start);
         else
             text += add_unusual(buffer, text);
     }

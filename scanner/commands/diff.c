@@ -184,30 +184,50 @@ static void note_winners(const Comparison *comparison, Map *noted, const char *b
     sum->different_api += grades.different_api;
 }
 
+/* A deployment's overlaps that have a winner, by their key; apart, those whose winner is on this side only. */
+typedef struct {
+    const Overlap *overlaps;
+    Map lasting, passing;
+} Contests;
+
+static Contests contests_of(const Comparison *comparison, Side side, const ReportedDeployment *deployment) {
+    Contests contests = {.overlaps = deployment->overlaps.items};
+    for (uint32_t i = 0; i < deployment->overlaps.count; i++) {
+        const Overlap *overlap = &contests.overlaps[i];
+        uint64_t key = overlap_key(comparison, side, overlap);
+        if (key && overlap->winner)
+            map_intern(jar_partner(comparison, side, overlap->winner) == NONE ? &contests.passing : &contests.lasting,
+                       key, i);
+    }
+    return contests;
+}
+
+/* Who wins the overlap's classes on the other side, whose contests these are; NULL if that is not known. */
+static const char *other_winner(const Comparison *comparison, Side side, const Overlap *overlap,
+                                const Contests *contests) {
+    uint64_t key = overlap_key(comparison, side, overlap);
+    uint32_t twin = jar_partner(comparison, side, overlap->winner) == NONE ? map_get(&contests->passing, key) : NONE;
+    if (twin == NONE) twin = map_get(&contests->lasting, key);
+    return twin == NONE ? sole_survivor(comparison, side, overlap) : contests->overlaps[twin].winner;
+}
+
 /* A report has winners for sets of jars, not for single classes. So an overlap is followed by the jars that stay. */
 static void compare_winners(const Comparison *comparison, const ReportedDeployment *before,
                             const ReportedDeployment *after) {
-    Map earlier = {0}, later = {0}, noted = {0};
-    for (uint32_t i = 0; i < before->overlaps.count; i++) {
-        const Overlap *overlap = &before->overlaps.items[i];
-        if (overlap->winner) map_intern(&earlier, overlap_key(comparison, BEFORE, overlap), i);
-    }
-    VEC_EACH (overlap, &after->overlaps) {
-        uint64_t key = overlap_key(comparison, AFTER, overlap);
-        if (!key || !overlap->winner) continue;
-        map_add(&later, key);
-        uint32_t twin = map_get(&earlier, key);
-        const char *winner =
-            twin == NONE ? sole_survivor(comparison, AFTER, overlap) : before->overlaps.items[twin].winner;
-        note_winners(comparison, &noted, winner, overlap->winner, overlap->grades);
-    }
-    VEC_EACH (overlap, &before->overlaps)
-        if (!map_has(&later, overlap_key(comparison, BEFORE, overlap)))
-            note_winners(comparison, &noted, overlap->winner, sole_survivor(comparison, BEFORE, overlap),
+    Contests earlier = contests_of(comparison, BEFORE, before), later = contests_of(comparison, AFTER, after);
+    Map noted = {0};
+    VEC_EACH (overlap, &after->overlaps)
+        if (overlap->winner)
+            note_winners(comparison, &noted, other_winner(comparison, AFTER, overlap, &earlier), overlap->winner,
                          overlap->grades);
-    map_free(&earlier);
-    map_free(&later);
-    map_free(&noted);
+    VEC_EACH (overlap, &before->overlaps) {
+        bool has_left = overlap->winner && jar_partner(comparison, BEFORE, overlap->winner) == NONE;
+        if (has_left && !map_has(&later.passing, overlap_key(comparison, BEFORE, overlap)))
+            note_winners(comparison, &noted, overlap->winner, other_winner(comparison, BEFORE, overlap, &later),
+                         overlap->grades);
+    }
+    Map *maps[] = {&earlier.lasting, &earlier.passing, &later.lasting, &later.passing, &noted};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
 }
 
 static void note_setting(Diff *diff, const char *key, const char *before, const char *after) {

@@ -95,3 +95,22 @@ Test(diff, installs_pair_up_by_engine_whatever_their_order) {
     cr_assert(diff.findings.count == 0 && diff.settings.count == 1);
     diff_free(&diff);
 }
+
+Test(diff, counts_only_the_classes_that_a_departed_jar_won) {
+    Diff diff = two_nodes();
+    Report *sides[] = {&diff.before, &diff.after};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        Arena *arena = &sides[i]->arena;
+        ReportedDeployment *deployment = sides[i]->deployments.items;
+        Overlap pair = {.winner = sides[i]->jars.items[1].path, .grades = {.identical = 50}};
+        VEC_PUSH(arena, &pair.jars, pair.winner);
+        VEC_PUSH(arena, &pair.jars, "/third.jar");
+        VEC_PUSH(arena, &sides[i]->jars, (ReportedJar){"/third.jar", "third", NULL, "d4", 50});
+        VEC_PUSH(arena, &deployment->overlaps.items[0].jars, "/third.jar");
+        if (sides[i] == &diff.after) take_out_hive(sides[i]);
+        VEC_PUSH(arena, &deployment->overlaps, pair);
+    }
+    ASSERT_HAS(compare(&diff), "lib/hive-exec-3.1.2.jar -> lib/hudi-bundle-0.12.2.jar  2 classes");
+    cr_assert_eq(diff.winners.count, 1);
+    diff_free(&diff);
+}

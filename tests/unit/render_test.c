@@ -1,6 +1,7 @@
 /* What holds for every format: the round trip through JSON, hostile names, and the consumers' limits. */
 #include "sample_report.h"
 
+#include "base/escape.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "commands/diff.h"
@@ -184,5 +185,15 @@ Test(symbols, keep_packages_only_where_two_would_read_alike) {
     Strings shown = symbols_show(&arena, &(ReportedFailures){failures, .count = COUNT_OF(failures)});
     cr_assert_str_eq(strings_join(&arena, &shown, "|"),
                      "B.f(avro.Schema): void|B.g(Schema)|B.g(Schema)|B.f(shaded.Schema): void");
+    arena_free(&arena);
+}
+
+Test(escape, each_medium_has_its_own_marks) {
+    Arena arena = {0};
+    cr_assert_str_eq(escape_text(&arena, ESCAPE_MARKDOWN, "_a_2.12_ [x](y)|<b>"),
+                     "\\_a_2.12\\_ \\[x\\](y)\\|&lt;b&gt;");
+    cr_assert_str_eq(escape_text(&arena, ESCAPE_TERMINAL, "a\x1b\xff\xe2\x80\xa8"), "a\\x1b\\xff\\u2028");
+    cr_assert_str_eq(escape_text(&arena, ESCAPE_SHELL, "it's\xff"), "'it'\\''s'\"$(printf '\\377')\"''");
+    cr_assert_str_eq(escape_text(&arena, ESCAPE_URI, "a b/c:\xff"), "a%20b/c%3A%FF");
     arena_free(&arena);
 }
