@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "deploy/console.h"
 #include "deploy/pom.h"
+#include "input/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,7 +34,8 @@ static const char *own_errors(Arena *arena, const char *log) {
 /* Maven's script finds .mvn/ from the POM's folder, which a scratch copy is not in. */
 static Strings environment_for(Arena *arena, const MavenJob *job) {
     Strings variables = {0};
-    for (char **variable = environ; *variable; variable++) VEC_PUSH(arena, &variables, *variable);
+    for (char **variable = environ; *variable; variable++)
+        if (!text_equal(*variable, "TZ=" ARCHIVE_TIME_ZONE)) VEC_PUSH(arena, &variables, *variable);
     for (const char *folder = path_parent(arena, job->pom);
          job->changed_text && !getenv("MAVEN_BASEDIR") && !text_equal(folder, "/");
          folder = path_parent(arena, folder)) {

@@ -21,7 +21,7 @@ struct Archive {
 
 void archive_prepare(void) {
     const char *zone = getenv("TZ");
-    if (!zone || !*zone) setenv("TZ", "UTC0", 1);
+    if (!zone || !*zone) setenv("TZ", ARCHIVE_TIME_ZONE, 1);
     tzset();
     /* Before version 1.9, libzip fills static variables on its first call, without a lock. */
     zip_source_t *empty = zip_source_buffer_create(NULL, 0, 0, NULL);

@@ -25,7 +25,10 @@ typedef enum {
     ENTRY_OVERLONG, /* it holds more than it declares, so the JVM gets only the start */
 } EntryStatus;
 
-/* Call before any thread starts. It sets TZ, without which libzip makes a system call for every entry. */
+/* UTC0, spelled so that it can be told from a user's own setting and kept from a child process. */
+#define ARCHIVE_TIME_ZONE "UTC00"
+
+/* Call before any thread starts. It sets TZ if that is unset, since libzip then makes a system call for every entry. */
 void archive_prepare(void);
 
 /* The source must outlive the archive. NULL if no Java release opens it; the rejection may be set either way. */

@@ -149,7 +149,7 @@ StoredClasses classes_list(Arena *arena, const Entries *entries, bool multi_rele
         ClassEntry as;
         if (classes_name_entry(entry->name, entry->name_length, multi_release, &as) &&
             text_is_utf8(as.name, as.name_length))
-            VEC_PUSH(NULL, &classes, (StoredClass){as, entry});
+            VEC_PUSH(NULL, &classes, (StoredClass){as, entry, NULL});
     }
     *listing = (JarListing){0};
     Candidate *candidates = group_by_package(arena, &classes, listing), *next = candidates;

@@ -4,11 +4,13 @@
 
 #include "classfile/builder.h"
 #include "input/archive.h"
+#include "input/manifest.h"
 #include "model/jar.h"
 
 typedef struct {
     ClassEntry as;
     const Entry *entry;
+    const ManifestSection *digests; /* NULL unless it is signed */
 } StoredClass;
 
 typedef VEC(StoredClass) StoredClasses;

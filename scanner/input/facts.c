@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "input/bounds.h"
-#include "input/manifest.h"
+#include "input/signature.h"
 #include "model/landmarks.h"
 
 #include <strings.h>
@@ -16,6 +16,8 @@ typedef struct {
     Container *container;
     JarFacts *facts;
     Buffer text;
+    Manifest manifest; /* lives with the container */
+    Signature signature;
 } Reader;
 
 static bool is_service_file(const Entry *entry) {
@@ -99,13 +101,18 @@ static bool read_manifest(Reader *reader, Error *error) {
         if (entry->name_length == strlen(MANIFEST_NAME) && strcasecmp(entry->name, MANIFEST_NAME) == 0) found = entry;
     if (!found) return true;
     if (!container_read_whole(reader->container, found, METADATA_MAX_BYTES, &reader->text, error)) return false;
-    Manifest manifest;
-    if (!manifest_parse(&reader->scratch, reader->text.items, reader->text.count, &manifest, error)) {
+    Manifest *manifest = &reader->manifest;
+    if (manifest_parse(&reader->container->arena, reader->text.items, reader->text.count, manifest, error)) {
+        reader->signature = (Signature){.text = &reader->text, .manifest = manifest};
+        signature_read(reader->container, &reader->signature);
+        reader->facts->signer = reader->signature.signer;
+        reader->facts->stale_signature = arena_string(reader->arena, reader->signature.stale);
+    } else {
         error_set(error, "%s, %s", found->name, error->message);
         if (mentions(&reader->text, "class-path: ")) return false;
         reader->facts->manifest_damage = arena_string(reader->arena, error->message);
     }
-    VEC_EACH (section, &manifest) (section->name ? take_package_section : take_main_section)(reader, section);
+    VEC_EACH (section, manifest) (section->name ? take_package_section : take_main_section)(reader, section);
     return true;
 }
 
@@ -187,6 +194,13 @@ static void take_listing(Reader *reader, const JarListing *listing) {
             VEC_PUSH(reader->arena, &reader->facts->landmarks, landmarks[i]);
 }
 
+static void attach_digests(const Reader *reader, StoredClasses *classes) {
+    VEC_EACH (class, classes) {
+        uint32_t position = map_get(&reader->signature.sections, hash_text(class->entry->name));
+        if (position != NONE) class->digests = &reader->manifest.items[position];
+    }
+}
+
 bool facts_read(Arena *arena, Container *container, JarFacts *facts, JarListing *listing, StoredClasses *classes,
                 Error *error) {
     *facts = (JarFacts){.damage = container->rejection.reason, .damaged_from = container->rejection.from};
@@ -199,7 +213,9 @@ bool facts_read(Arena *arena, Container *container, JarFacts *facts, JarListing 
         read_resources(&reader);
         *classes = classes_list(arena, &container->entries, facts->multi_release, listing);
         take_listing(&reader, listing);
+        if (facts->signer) attach_digests(&reader, classes);
     }
+    map_free(&reader.signature.sections);
     buffer_free(&reader.text);
     arena_free(&reader.scratch);
     return readable;

@@ -1,6 +1,7 @@
 #include "input/parsing.h"
 
 #include "base/hash.h"
+#include "input/signature.h"
 
 #include <pthread.h>
 
@@ -60,7 +61,7 @@ static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container
     const Entry *entry = class->entry;
     const Buffer *packed = container->archive ? archive_read_packed(container->archive, entry) : NULL;
     uint64_t key = 0;
-    if (packed) {
+    if (packed && !class->digests) {
         key = hash_mix(hash_bytes(class->as.name, class->as.name_length), hash_bytes(packed->items, packed->count));
         key = hash_mix(key, (entry->packed_size << 32 | entry->size) << 1 | entry->deflated);
         ParsedClass twin = find_parsed(parsed, key);
@@ -71,10 +72,12 @@ static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container
     }
     EntryStatus status =
         packed ? archive_unpack(container->archive, entry, contents) : container_read(container, entry, contents);
-    if (status == ENTRY_READ)
-        code_builder_parse(builder, class->as, contents->items, contents->count);
-    else
+    if (status != ENTRY_READ)
         parsing_add_unread(builder, class->as, status);
+    else if (class->digests && !signature_digests_hold(class->digests, contents->items, contents->count))
+        code_builder_add_damaged(builder, class->as, CLASS_TAMPERED, "it has changed since the jar was signed");
+    else
+        code_builder_parse(builder, class->as, contents->items, contents->count);
     return key;
 }
 
