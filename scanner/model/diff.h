@@ -4,11 +4,11 @@
 
 #include "model/report.h"
 
-typedef enum { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_CHANGED } Change;
+typedef enum { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_CHANGED } DiffKind;
 
 /* In each of these, the side that does not exist is NULL. */
 typedef struct {
-    Change change;
+    DiffKind change;
     const ReportedJar *before, *after;
 } JarChange;
 
@@ -24,7 +24,7 @@ typedef struct {
 } SettingChange;
 
 typedef struct {
-    Change change;
+    DiffKind change;
     const Finding *before, *after;
     ReportedFailures broken, mended; /* where it is on both sides: the failures of only `after`, and of only `before` */
     bool new_winner;
