@@ -39,8 +39,8 @@ static void spell_out_wildcard(Loader *loader, const Slot *member) {
 
 /* A jar that a saved list names leaves that list; any other that is the deployment's own leaves its folder. */
 static bool leaves_by_moving(Edit *edit, const Slot *slot) {
-    bool in_saved_list = slot->list && !slot->folder && edit->deployment.classpath_file;
-    return slot_is_movable(edit->arena, slot) && !in_saved_list;
+    bool in_saved_list = text_equal(slot->list, ORIGIN_CLASSPATH) && !slot->folder && edit->deployment.classpath_file;
+    return slot_is_movable(edit, slot) && !in_saved_list;
 }
 
 /* Takes the slot out, and says so in its list if it has one. The file, if it must move too, is the caller's. */
@@ -113,8 +113,8 @@ static bool replace_jar(Edit *edit) {
     if ((old.jar->outer && loader->kind == LOADER_COMPONENT) || old.named_by) return false;
     if (change->other && loader_position(loader, change->other) != NONE) return false;
     EDIT_SUMMARY(edit, "replace %s with %s", old.jar->name, edit_joining_name(edit));
-    bool replaced = old.folder && slot_is_movable(edit->arena, &old) ? replace_in_folder(edit, loader, old)
-                                                                     : replace_in_place(edit, loader, old);
+    bool replaced = old.folder && slot_is_movable(edit, &old) ? replace_in_folder(edit, loader, old)
+                                                              : replace_in_place(edit, loader, old);
     show_in_builds(edit, BUILD_SWAP, change->other);
     return replaced;
 }

@@ -15,8 +15,10 @@ const char *slot_path(const Slot *slot) {
     return slot->planned_path ? slot->planned_path : slot->jar->path;
 }
 
-bool slot_is_movable(Arena *arena, const Slot *slot) {
-    LayoutReader reader = {.arena = arena};
+bool slot_is_movable(const Edit *edit, const Slot *slot) {
+    const char *lib = edit->deployment.lib;
+    if (lib && slot->jar->kind == JAR_FILE && path_is_within(slot_path(slot), lib)) return true;
+    LayoutReader reader = {.arena = edit->arena};
     Coordinates ignored;
     bool from_cluster = slot->list && !text_equal(slot->list, ORIGIN_CLASSPATH);
     return slot->jar->kind == JAR_FILE && !from_cluster && !layout_read(&reader, slot_path(slot), &ignored);

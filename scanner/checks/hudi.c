@@ -3,13 +3,15 @@
 #include "base/text.h"
 #include "checks/hudi_jars.h"
 #include "checks/hudi_table.h"
+#include "checks/parties.h"
 
-static void add_from_loader(Arena *arena, const Loader *loader, HudiSlots *slots) {
+static void add_from_loader(Arena *arena, const Deployment *deployment, const Loader *loader, HudiSlots *slots) {
     VEC_EACH (slot, &loader->slots) {
-        HudiSlot found = {.slot = slot, .loader = loader};
+        HudiSlot found = {.slot = slot, .loader = loader, .deployment = deployment};
         bool is_new = true;
         VEC_EACH (known, slots) is_new &= known->slot->jar != slot->jar;
-        if (is_new && !slot->jar->facts.damage && hudi_identify(arena, slot->jar, &found.hudi)) VEC_PUSH(arena, slots, found);
+        if (is_new && !slot->jar->facts.damage && hudi_identify(arena, slot->jar, &found.hudi))
+            VEC_PUSH(arena, slots, found);
     }
 }
 
@@ -17,9 +19,10 @@ HudiSlots hudi_slots(Arena *arena, const Deployment *deployment) {
     HudiSlots slots = {0};
     VEC_EACH (loader, &deployment->loaders)
         if (loader->kind == LOADER_USER && loader_delegation(loader, "org/apache/hudi/") == DELEGATE_CHILD_FIRST)
-            add_from_loader(arena, loader, &slots);
+            add_from_loader(arena, deployment, loader, &slots);
     VEC_EACH (loader, &deployment->loaders)
-        if (loader->kind == LOADER_SYSTEM || loader->kind == LOADER_USER) add_from_loader(arena, loader, &slots);
+        if (loader->kind == LOADER_SYSTEM || loader->kind == LOADER_USER)
+            add_from_loader(arena, deployment, loader, &slots);
     return slots;
 }
 
@@ -33,10 +36,9 @@ const char *hudi_describe(Arena *arena, const HudiJar *hudi) {
     return buffer_finish(&text, arena);
 }
 
-void hudi_add_party(Report *report, Finding *finding, const Slot *slot, JarPart part, const char *remark) {
+void hudi_add_party(Report *report, Finding *finding, const HudiSlot *at, JarPart part) {
     Arena *arena = &report->arena;
-    Party party = {.jar = arena_string(arena, slot->jar->path), .part = part, .remark = arena_string(arena, remark)};
-    VEC_PUSH(arena, &finding->parties, party);
+    party_add(arena, finding, at->deployment, at->slot->jar, part)->remark = hudi_describe(arena, &at->hudi);
 }
 
 void hudi_report(Report *report, Finding *finding, const Jar *jar, const Jar *other) {
@@ -62,7 +64,8 @@ static bool find_writer(Arena *arena, const Deployment *deployment, HudiSlot *wr
     HudiSlots slots = hudi_slots(arena, deployment);
     VEC_EACH (each, &slots) {
         const HudiRelease *release = hudi_release(arena, each->hudi.version);
-        if (!each->hudi.table_version && release && each->hudi.kind != HUDI_MODULE) each->hudi.table_version = release->table_version;
+        if (!each->hudi.table_version && release && each->hudi.kind != HUDI_MODULE)
+            each->hudi.table_version = release->table_version;
         *writer = *each;
         if (each->hudi.table_version) return true;
     }
@@ -77,24 +80,19 @@ void hudi_check_table_versions(const Inputs *inputs, Report *report) {
     if (inputs->deployments.count < 2) return;
     Arena *arena = &report->arena;
     HudiSlot oldest = {0}, newest = {0}, writer;
-    const Deployment *oldest_in = NULL, *newest_in = NULL;
     VEC_EACH (deployment, &inputs->deployments) {
         if (!find_writer(arena, deployment, &writer)) continue;
-        if (!oldest_in || writer.hudi.table_version < oldest.hudi.table_version) {
-            oldest = writer;
-            oldest_in = deployment;
-        }
-        if (!newest_in || writer.hudi.table_version > newest.hudi.table_version) {
-            newest = writer;
-            newest_in = deployment;
-        }
+        if (!oldest.slot || writer.hudi.table_version < oldest.hudi.table_version) oldest = writer;
+        if (writer.hudi.table_version > newest.hudi.table_version) newest = writer;
     }
-    if (oldest_in == newest_in) return;
+    if (!oldest.slot || !newest.slot || oldest.deployment == newest.deployment) return;
     Finding finding = {.rule = RULE_TABLE_VERSION, .severity = SEVERITY_WARNING, .deployment = ""};
-    finding.message = arena_printf(arena, "%s on %s writes Hudi table version %u, but %s on %s writes version %u", oldest.slot->jar->name,
-        engine_label(oldest_in), oldest.hudi.table_version, newest.slot->jar->name, engine_label(newest_in), newest.hudi.table_version);
-    hudi_add_party(report, &finding, oldest.slot, PART_HOLDS, hudi_describe(arena, &oldest.hudi));
-    hudi_add_party(report, &finding, newest.slot, PART_HOLDS, hudi_describe(arena, &newest.hudi));
-    HUDI_DETAIL(report, &finding, "If both write one table, the newer Hudi upgrades it, and the older may no longer read or write it.");
+    finding.message = arena_printf(arena, "%s on %s writes Hudi table version %u, but %s on %s writes version %u",
+                                   oldest.slot->jar->name, engine_label(oldest.deployment), oldest.hudi.table_version,
+                                   newest.slot->jar->name, engine_label(newest.deployment), newest.hudi.table_version);
+    hudi_add_party(report, &finding, &oldest, PART_HOLDS);
+    hudi_add_party(report, &finding, &newest, PART_HOLDS);
+    HUDI_DETAIL(report, &finding,
+                "If both write one table, the newer Hudi upgrades it, and the older may no longer read or write it.");
     hudi_report(report, &finding, oldest.slot->jar, newest.slot->jar);
 }

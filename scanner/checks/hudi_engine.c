@@ -16,15 +16,16 @@ typedef struct {
 static const char *host_name(const Host *host) {
     const Deployment *deployment = host->deployment;
     const char *version = deployment->engine_version, *scala = deployment->scala_version;
-    return arena_printf(host->arena, "%s%s%s%s%s", engine_name(deployment->engine), version ? " " : "", version ? version : "",
-                        scala ? " with Scala " : "", scala ? scala : "");
+    return arena_printf(host->arena, "%s%s%s%s%s", engine_name(deployment->engine), version ? " " : "",
+                        version ? version : "", scala ? " with Scala " : "", scala ? scala : "");
 }
 
 static void suggest_bundle(const Host *host, const HudiJar *hudi, Finding *finding) {
     const Deployment *deployment = host->deployment;
     if (!host->minor) return;
     const char *scala = deployment->scala_version;
-    const char *bundle = deployment->engine == ENGINE_FLINK
+    const char *bundle =
+        deployment->engine == ENGINE_FLINK
             ? arena_printf(host->arena, "hudi-flink%s-bundle", host->minor)
             : arena_printf(host->arena, "hudi-spark%s-bundle%s%s", host->minor, scala ? "_" : "", scala ? scala : "");
     const HudiRelease *own = hudi_release(host->arena, hudi->version);
@@ -35,13 +36,13 @@ static void suggest_bundle(const Host *host, const HudiJar *hudi, Finding *findi
         HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; %s first came with Hudi %s.", own->series,
                     engine_name(deployment->engine), host->minor, bundle, oldest->series);
     else
-        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; look for %s in a newer release.", own->series,
-                    engine_name(deployment->engine), host->minor, bundle);
+        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; look for %s in a newer release.",
+                    own->series, engine_name(deployment->engine), host->minor, bundle);
 }
 
 static void add_finding(const Host *host, HudiSlot *at, Finding finding, const char *detail) {
     finding.deployment = host->deployment->name;
-    hudi_add_party(host->report, &finding, at->slot, PART_HOLDS, hudi_describe(host->arena, &at->hudi));
+    hudi_add_party(host->report, &finding, at, PART_HOLDS);
     if (detail)
         HUDI_DETAIL(host->report, &finding, "%s", detail);
     else
@@ -51,15 +52,18 @@ static void add_finding(const Host *host, HudiSlot *at, Finding finding, const c
 }
 
 static void report_wrong(const Host *host, HudiSlot *at, Severity severity) {
-    const char *message = arena_printf(host->arena, "%s is %s, but this is %s", at->slot->jar->name, hudi_describe(host->arena, &at->hudi), host_name(host));
+    const char *message = arena_printf(host->arena, "%s is %s, but this is %s", at->slot->jar->name,
+                                       hudi_describe(host->arena, &at->hudi), host_name(host));
     add_finding(host, at, (Finding){.rule = RULE_WRONG_BUNDLE, .severity = severity, .message = message}, NULL);
 }
 
 /* A warning, since such a pair often runs; where it cannot, link failures say so. */
 static void report_unsupported(const Host *host, HudiSlot *at, const char *detail) {
-    const char *message = arena_printf(host->arena, "%s is Hudi %s, which does not support %s %s", at->slot->jar->name, at->hudi.version,
-                                       engine_name(host->deployment->engine), host->deployment->engine_version);
-    add_finding(host, at, (Finding){.rule = RULE_UNSUPPORTED_ENGINE, .severity = SEVERITY_WARNING, .message = message}, detail);
+    const char *message =
+        arena_printf(host->arena, "%s is Hudi %s, which does not support %s %s", at->slot->jar->name, at->hudi.version,
+                     engine_name(host->deployment->engine), host->deployment->engine_version);
+    add_finding(host, at, (Finding){.rule = RULE_UNSUPPORTED_ENGINE, .severity = SEVERITY_WARNING, .message = message},
+                detail);
 }
 
 static bool holds_engine(const Deployment *deployment, Engine engine) {
@@ -75,7 +79,8 @@ static bool differ(const char *a, const char *b) {
 
 static bool has_jar_for_host(const Host *host) {
     VEC_EACH (each, host->slots)
-        if (each->hudi.engine == host->deployment->engine && text_equal(each->hudi.engine_version, host->minor)) return true;
+        if (each->hudi.engine == host->deployment->engine && text_equal(each->hudi.engine_version, host->minor))
+            return true;
     return false;
 }
 
@@ -108,12 +113,14 @@ static void check_version(const Host *host, HudiSlot *at) {
 static void check_jar(const Host *host, HudiSlot *at) {
     const HudiJar *hudi = &at->hudi;
     if (hudi->engine != host->deployment->engine) {
-        if (hudi->engine && hudi->kind == HUDI_BUNDLE && !holds_engine(host->deployment, hudi->engine)) report_wrong(host, at, SEVERITY_ERROR);
+        if (hudi->engine && hudi->kind == HUDI_BUNDLE && !holds_engine(host->deployment, hudi->engine))
+            report_wrong(host, at, SEVERITY_ERROR);
     } else if (differ(hudi->scala_version, host->deployment->scala_version)) {
         report_wrong(host, at, hudi->engine == ENGINE_SPARK ? SEVERITY_ERROR : SEVERITY_WARNING);
     } else if (text_equal(hudi->flavour, "utilities-slim") && is_alone(host, at)) {
         const char *message = arena_printf(host->arena, "%s needs a Hudi Spark bundle beside it", at->slot->jar->name);
-        add_finding(host, at, (Finding){.rule = RULE_WRONG_BUNDLE, .severity = SEVERITY_WARNING, .message = message}, NULL);
+        add_finding(host, at, (Finding){.rule = RULE_WRONG_BUNDLE, .severity = SEVERITY_WARNING, .message = message},
+                    NULL);
     } else if (hudi->kind != HUDI_MODULE || (hudi->engine_version && !has_jar_for_host(host))) {
         check_version(host, at);
     }
@@ -121,6 +128,8 @@ static void check_jar(const Host *host, HudiSlot *at) {
 
 void hudi_check_engine(const Deployment *deployment, unsigned java_release, HudiSlots *slots, Report *report) {
     if (deployment->engine != ENGINE_FLINK && deployment->engine != ENGINE_SPARK) return;
-    Host host = {deployment, version_prefix(&report->arena, deployment->engine_version, 2), java_release, slots, report, &report->arena};
+    Host host = {deployment,   version_prefix(&report->arena, deployment->engine_version, 2),
+                 java_release, slots,
+                 report,       &report->arena};
     VEC_EACH (each, slots) check_jar(&host, each);
 }

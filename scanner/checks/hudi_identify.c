@@ -30,8 +30,9 @@ static void witness(Evidence *evidence, const char *value) {
 }
 
 static unsigned read_table_version(const JarCode *code, const CodeClass *class) {
-    static const char *const names[] = {"ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN",
-                                        "ELEVEN", "TWELVE", "THIRTEEN", "FOURTEEN", "FIFTEEN", "SIXTEEN"};
+    static const char *const names[] = {"ZERO",   "ONE",      "TWO",      "THREE",   "FOUR",   "FIVE",
+                                        "SIX",    "SEVEN",    "EIGHT",    "NINE",    "TEN",    "ELEVEN",
+                                        "TWELVE", "THIRTEEN", "FOURTEEN", "FIFTEEN", "SIXTEEN"};
     const Member *methods = code_methods(code, class);
     for (const Member *method = methods; method < methods + class->method_count; method++) {
         if (!text_equal(code_selector_name(code, method->selector), "current")) continue;
@@ -51,9 +52,10 @@ static const char *adapter_version(Arena *arena, const char *rest) {
 }
 
 static void read_classes(Arena *arena, const JarCode *code, Clues *clues) {
-    for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class++) {
+    for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
         const char *name = code_type_name(code, class->type);
-        if (text_starts(name, SPARK_ADAPTER)) witness(&clues->adapter, adapter_version(arena, name + strlen(SPARK_ADAPTER)));
+        if (text_starts(name, SPARK_ADAPTER))
+            witness(&clues->adapter, adapter_version(arena, name + strlen(SPARK_ADAPTER)));
         if (!text_starts(name, HUDI_PACKAGE)) {
             clues->has_relocated_classes |= !clues->has_own_classes && strstr(name, "hudi/common/");
             continue;
@@ -67,7 +69,8 @@ static void read_classes(Arena *arena, const JarCode *code, Clues *clues) {
 }
 
 static void read_name(const char *artifact, Clues *clues) {
-    if (strstr(artifact, "-bundle") && (!clues->bundle || strstr(artifact, "spark") || strstr(artifact, "flink"))) clues->bundle = artifact;
+    if (strstr(artifact, "-bundle") && (!clues->bundle || strstr(artifact, "spark") || strstr(artifact, "flink")))
+        clues->bundle = artifact;
     clues->for_flink |= text_starts(artifact, "hudi-flink");
     clues->for_spark |= text_starts(artifact, "hudi-spark");
     clues->has_utilities |= text_starts(artifact, "hudi-utilities");
@@ -75,7 +78,8 @@ static void read_name(const char *artifact, Clues *clues) {
 
 static void read_modules(Arena *arena, const Jar *jar, Clues *clues) {
     VEC_EACH (pom, &jar->facts.poms) {
-        if (!text_equal(pom->group, "org.apache.hudi") || !pom->artifact || !text_starts(pom->artifact, "hudi-")) continue;
+        if (!text_equal(pom->group, "org.apache.hudi") || !pom->artifact || !text_starts(pom->artifact, "hudi-"))
+            continue;
         VEC_PUSH(arena, &clues->modules, pom->artifact);
         if (!clues->version || text_equal(pom->artifact, "hudi-common")) clues->version = pom->version;
         read_name(pom->artifact, clues);
@@ -88,7 +92,8 @@ static void read_label(Arena *arena, const Jar *jar, Clues *clues) {
     bool titled = facts->title && text_starts(facts->title, "hudi-");
     Jar renamed = {.name = strstr(jar->name, "hudi-"), .coordinates = jar->coordinates};
     if (!titled && !renamed.name) return;
-    Coordinates label = titled ? (Coordinates){.artifact = facts->title, .version = facts->version} : jar_identity(arena, &renamed);
+    Coordinates label =
+        titled ? (Coordinates){.artifact = facts->title, .version = facts->version} : jar_identity(arena, &renamed);
     VEC_PUSH(arena, &clues->modules, label.artifact);
     clues->version = label.version;
     read_name(label.artifact, clues);
@@ -143,7 +148,8 @@ static HudiKind kind(Arena *arena, const Jar *jar, const Clues *clues, bool has_
     const char *main_class = jar->facts.main_class;
     bool is_anothers = identity.group && !text_starts(identity.artifact, "hudi-");
     if (is_anothers || (main_class && !text_starts(main_class, "org.apache."))) return HUDI_EMBEDDED;
-    bool is_shaded = clues->bundle || clues->modules.count > 1 || (has_common && (clues->for_flink || clues->for_spark));
+    bool is_shaded =
+        clues->bundle || clues->modules.count > 1 || (has_common && (clues->for_flink || clues->for_spark));
     return is_shaded ? HUDI_BUNDLE : HUDI_MODULE;
 }
 
@@ -156,8 +162,10 @@ bool hudi_identify(Arena *arena, const Jar *jar, HudiJar *hudi) {
     if (!has_common && !clues.modules.count) return false;
     if (jar->code) read_classes(arena, jar->code, &clues);
     /* pom.properties survive relocation, and a name alone proves nothing. */
-    if (jar->code && !clues.has_own_classes && (clues.has_relocated_classes || (!has_poms && !clues.adapter.value))) return false;
-    *hudi = (HudiJar){.kind = kind(arena, jar, &clues, has_common), .version = clues.version, .table_version = clues.table_version};
+    if (jar->code && !clues.has_own_classes && (clues.has_relocated_classes || (!has_poms && !clues.adapter.value)))
+        return false;
+    *hudi = (HudiJar){
+        .kind = kind(arena, jar, &clues, has_common), .version = clues.version, .table_version = clues.table_version};
     if (hudi->kind != HUDI_MODULE) hudi->flavour = flavour(arena, &clues);
     bool for_spark = clues.for_spark || clues.has_utilities || clues.adapter.value;
     if (clues.for_flink == for_spark) return true;

@@ -8,6 +8,7 @@ typedef struct {
     HudiJar hudi;
     const Slot *slot;
     const Loader *loader;
+    const Deployment *deployment;
     bool is_wrong; /* it has been reported as made for another engine */
 } HudiSlot;
 
@@ -17,13 +18,14 @@ typedef VEC(HudiSlot) HudiSlots;
 HudiSlots hudi_slots(Arena *arena, const Deployment *deployment);
 /* "Hudi 1.0.2 for Spark 3.5 and Scala 2.12" */
 const char *hudi_describe(Arena *arena, const HudiJar *hudi);
-void hudi_add_party(Report *report, Finding *finding, const Slot *slot, JarPart part, const char *remark);
+void hudi_add_party(Report *report, Finding *finding, const HudiSlot *at, JarPart part);
 /* Fingerprints the finding by these jars, the second of which may be NULL, and adds it. */
 void hudi_report(Report *report, Finding *finding, const Jar *jar, const Jar *other);
 
 void hudi_check_engine(const Deployment *deployment, unsigned java_release, HudiSlots *slots, Report *report);
 void hudi_check_mixture(const Deployment *deployment, const HudiSlots *slots, Report *report);
 
-#define HUDI_DETAIL(report, finding, ...) VEC_PUSH(&(report)->arena, &(finding)->details, arena_printf(&(report)->arena, __VA_ARGS__))
+#define HUDI_DETAIL(report, finding, ...)                                                                              \
+    VEC_PUSH(&(report)->arena, &(finding)->details, arena_printf(&(report)->arena, __VA_ARGS__))
 
 #endif

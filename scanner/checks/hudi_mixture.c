@@ -17,7 +17,8 @@ static int standing(Arena *arena, const Deployment *deployment, const HudiSlot *
     const HudiJar *hudi = &at->hudi;
     if (at->is_wrong) return 0;
     if (hudi->kind == HUDI_MODULE) return 1 + (hudi->table_version > 0);
-    bool suits = hudi->engine_version && text_equal(hudi->engine_version, version_prefix(arena, deployment->engine_version, 2));
+    bool suits =
+        hudi->engine_version && text_equal(hudi->engine_version, version_prefix(arena, deployment->engine_version, 2));
     bool for_engine = text_equal(hudi->flavour, "flink") || text_equal(hudi->flavour, "spark");
     return 3 + (hudi->engine != ENGINE_NONE) + for_engine + 3 * suits;
 }
@@ -27,7 +28,8 @@ static const HudiSlot *find_main(Arena *arena, const Deployment *deployment, con
     const HudiSlot *main = slots->items;
     VEC_EACH (each, slots) {
         int order = standing(arena, deployment, each) - standing(arena, deployment, main);
-        if (!order && each->hudi.version && main->hudi.version) order = text_compare_versions(each->hudi.version, main->hudi.version);
+        if (!order && each->hudi.version && main->hudi.version)
+            order = text_compare_versions(each->hudi.version, main->hudi.version);
         if (order > 0) main = each;
     }
     return main;
@@ -39,7 +41,7 @@ static void compare_classes(Pair *pair) {
     Map positions = {0};
     for (uint32_t i = 0; i < main->counts[SECTION_CLASSES]; i++)
         if (!main->classes[i].release) map_set(&positions, main->types[main->classes[i].type].hash, i);
-    for (const CodeClass *class = extra->classes; class < extra->classes + extra->counts[SECTION_CLASSES]; class++) {
+    for (const CodeClass *class = extra->classes; class < extra->classes + extra->counts[SECTION_CLASSES]; class ++) {
         uint32_t position = class->release ? NONE : map_get(&positions, extra->types[class->type].hash);
         if (position == NONE) continue;
         const CodeClass *twin = &main->classes[position];
@@ -65,17 +67,22 @@ static bool extra_comes_first(const Pair *pair) {
 /* A job that brings a whole Hudi and loads it first hardly sees the other. */
 static bool is_apart(const Pair *pair) {
     const HudiSlot *first = extra_comes_first(pair) ? pair->extra : pair->main;
-    return pair->main->loader != pair->extra->loader && first->loader->kind == LOADER_USER && first->hudi.kind != HUDI_MODULE;
+    return pair->main->loader != pair->extra->loader && first->loader->kind == LOADER_USER &&
+           first->hudi.kind != HUDI_MODULE;
 }
 
 static void add_finding(const Pair *pair, Severity severity, const char *message, const char *reason) {
-    Finding finding = {.rule = RULE_MIXED_HUDI, .severity = is_apart(pair) ? SEVERITY_WARNING : severity, .message = message,
-                       .deployment = pair->deployment->name, .classes = pair->classes, .grades = pair->grades,
+    Finding finding = {.rule = RULE_MIXED_HUDI,
+                       .severity = is_apart(pair) ? SEVERITY_WARNING : severity,
+                       .message = message,
+                       .deployment = pair->deployment->name,
+                       .classes = pair->classes,
+                       .grades = pair->grades,
                        .weight = pair->grades.different_api};
     bool overlaps = pair->classes.count, extra_wins = extra_comes_first(pair);
     JarPart extra_part = extra_wins ? PART_LOADS : PART_HIDDEN, main_part = extra_wins ? PART_HIDDEN : PART_LOADS;
-    hudi_add_party(pair->report, &finding, pair->extra->slot, overlaps ? extra_part : PART_HOLDS, hudi_describe(pair->arena, &pair->extra->hudi));
-    hudi_add_party(pair->report, &finding, pair->main->slot, overlaps ? main_part : PART_HOLDS, hudi_describe(pair->arena, &pair->main->hudi));
+    hudi_add_party(pair->report, &finding, pair->extra, overlaps ? extra_part : PART_HOLDS);
+    hudi_add_party(pair->report, &finding, pair->main, overlaps ? main_part : PART_HOLDS);
     if (overlaps) finding.winner = finding.parties.items[!extra_wins].jar;
     finding.unstable = overlaps && is_by_chance(pair);
     if (reason) HUDI_DETAIL(pair->report, &finding, "%s", reason);
@@ -86,19 +93,25 @@ static void check_pair(Pair *pair) {
     Arena *arena = pair->arena;
     const HudiJar *main = &pair->main->hudi, *extra = &pair->extra->hudi;
     const char *main_name = pair->main->slot->jar->name, *extra_name = pair->extra->slot->jar->name;
-    const char *main_version = version_prefix(arena, main->version, 3), *extra_version = version_prefix(arena, extra->version, 3);
+    const char *main_version = version_prefix(arena, main->version, 3),
+               *extra_version = version_prefix(arena, extra->version, 3);
     compare_classes(pair);
     bool harms = pair->grades.different_api && (extra_comes_first(pair) || is_by_chance(pair));
     const HudiPairing *pairing = hudi_pairing(extra->flavour, main->flavour);
     if (main_version && extra_version && !text_equal(main_version, extra_version)) {
-        const char *message = arena_printf(arena, "%s is Hudi %s, but %s is Hudi %s", extra_name, extra->version, main_name, main->version);
+        const char *message = arena_printf(arena, "%s is Hudi %s, but %s is Hudi %s", extra_name, extra->version,
+                                           main_name, main->version);
         add_finding(pair, SEVERITY_ERROR, message, NULL);
     } else if (extra->kind == HUDI_MODULE && main->kind != HUDI_MODULE && pair->grades.different_api) {
-        const char *message = arena_printf(arena, "the thin module %s %s %s", extra_name, harms ? "hides its shaded copy in" : "lies behind its shaded copy in", main_name);
+        const char *message =
+            arena_printf(arena, "the thin module %s %s %s", extra_name,
+                         harms ? "hides its shaded copy in" : "lies behind its shaded copy in", main_name);
         add_finding(pair, harms ? SEVERITY_ERROR : SEVERITY_WARNING, message,
-                    "A bundle relocates libraries that Hudi's classes take as arguments, so the two copies do not fit each other's callers.");
+                    "A bundle relocates libraries that Hudi's classes take as arguments, so the two copies do not fit "
+                    "each other's callers.");
     } else if (pairing && pairing->severity != SEVERITY_NOTE) {
-        bool other_target = text_equal(extra->flavour, main->flavour) && !text_equal(extra->engine_version, main->engine_version);
+        bool other_target =
+            text_equal(extra->flavour, main->flavour) && !text_equal(extra->engine_version, main->engine_version);
         const char *message = arena_printf(arena, "%s does not belong beside %s", extra_name, main_name);
         add_finding(pair, harms || other_target ? pairing->severity : SEVERITY_WARNING, message, pairing->reason);
     }
@@ -108,7 +121,9 @@ void hudi_check_mixture(const Deployment *deployment, const HudiSlots *slots, Re
     if (slots->count < 2) return;
     const HudiSlot *main = find_main(&report->arena, deployment, slots);
     VEC_EACH (extra, slots) {
-        if (extra == main || extra->is_wrong || extra->slot->jar->facts.digest == main->slot->jar->facts.digest) continue;
-        check_pair(&(Pair){.deployment = deployment, .main = main, .extra = extra, .report = report, .arena = &report->arena});
+        if (extra == main || extra->is_wrong || extra->slot->jar->facts.digest == main->slot->jar->facts.digest)
+            continue;
+        check_pair(
+            &(Pair){.deployment = deployment, .main = main, .extra = extra, .report = report, .arena = &report->arena});
     }
 }

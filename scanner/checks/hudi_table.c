@@ -28,12 +28,17 @@ static const struct {
 static const HudiPairing pairings[] = {
     {"utilities-slim", "spark", SEVERITY_NOTE, NULL},
     {"utilities-slim", "utilities", SEVERITY_WARNING, "The utilities bundle already holds all that the slim one does."},
-    {"utilities", "spark", SEVERITY_WARNING, "The utilities bundle holds one Spark's modules too; beside a Spark bundle, use the slim one."},
-    {"hadoop-mr", "spark", SEVERITY_ERROR, "The hadoop-mr bundle relocates Avro and belongs in Hive; the Spark bundle holds its classes."},
-    {"hadoop-mr", "utilities", SEVERITY_ERROR, "The hadoop-mr bundle relocates Avro and belongs in Hive; the utilities bundle holds its classes."},
-    {"hadoop-mr", "flink", SEVERITY_WARNING, "The hadoop-mr bundle belongs in Hive; the Flink bundle holds its classes."},
+    {"utilities", "spark", SEVERITY_WARNING,
+     "The utilities bundle holds one Spark's modules too; beside a Spark bundle, use the slim one."},
+    {"hadoop-mr", "spark", SEVERITY_ERROR,
+     "The hadoop-mr bundle relocates Avro and belongs in Hive; the Spark bundle holds its classes."},
+    {"hadoop-mr", "utilities", SEVERITY_ERROR,
+     "The hadoop-mr bundle relocates Avro and belongs in Hive; the utilities bundle holds its classes."},
+    {"hadoop-mr", "flink", SEVERITY_WARNING,
+     "The hadoop-mr bundle belongs in Hive; the Flink bundle holds its classes."},
     {"hive-sync", "spark", SEVERITY_WARNING, "The Spark bundle already syncs to Hive, and the two differ in Kryo."},
-    {"hive-sync", "utilities", SEVERITY_WARNING, "The utilities bundle already syncs to Hive, and the two differ in Kryo."},
+    {"hive-sync", "utilities", SEVERITY_WARNING,
+     "The utilities bundle already syncs to Hive, and the two differ in Kryo."},
     {"hive-sync", "flink", SEVERITY_ERROR, "The Flink bundle relocates Avro, and the hive-sync bundle does not."},
     {"aws", "flink", SEVERITY_WARNING, "The Flink bundle breaks where the aws bundle's copies win."},
     {"spark", "flink", SEVERITY_ERROR, "The Flink bundle relocates Avro, and the Spark bundle does not."},
@@ -66,7 +71,8 @@ bool hudi_release_supports(Arena *arena, const HudiRelease *release, Engine engi
 
 const HudiRelease *hudi_release_for(Arena *arena, Engine engine, const char *minor, unsigned java_release) {
     for (size_t i = 0; i < COUNT_OF(releases); i++)
-        if (hudi_release_supports(arena, &releases[i], engine, minor) && (!java_release || releases[i].oldest_java <= java_release))
+        if (hudi_release_supports(arena, &releases[i], engine, minor) &&
+            (!java_release || releases[i].oldest_java <= java_release))
             return &releases[i];
     return NULL;
 }
