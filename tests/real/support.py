@@ -3,17 +3,15 @@ import hashlib
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-TESTS = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(TESTS / "deployments"))
 from parts import REPOSITORY, ROOT, call, jdk, link_tree
 from recipes import DEPLOYMENTS, deployment
 
+TESTS = Path(__file__).resolve().parents[1]
 JARCLASH = Path(os.environ.get("JARCLASH", TESTS.parent / "build/jarclash")).resolve()
 STOCK_ON_JAVA_17 = ("spark-4.1", "flink-2.2")
 
