@@ -26,16 +26,24 @@ static int compare_in_locale(const char *first, const char *second) {
     }
 }
 
+/* Its path within the folder that is sorted. A jar that is only being tried there goes by its name. */
+static const char *sorted_name(const Slot *slot) {
+    const char *path = slot->jar->path;
+    size_t length = slot->folder ? strlen(slot->folder) : 0;
+    return length && strncmp(path, slot->folder, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                                     : slot->jar->name;
+}
+
+static int compare_slots_in_locale(const void *a, const void *b) {
+    return compare_in_locale(sorted_name(a), sorted_name(b));
+}
+
 bool orders_may_differ(const Deployment *deployment, const Jar *a, const Jar *b) {
     uint32_t a_loader, b_loader;
     const Slot *a_slot = deployment_find(deployment, a, &a_loader), *b_slot = deployment_find(deployment, b, &b_loader);
     if (!a_slot || !b_slot || a_loader != b_loader || !slots_ordered_together(a_slot, b_slot)) return false;
     return a_slot->order == ORDER_DIRECTORY ||
-           (a_slot->order == ORDER_LOCALE && (compare_in_locale(a->path, b->path) < 0) != (a_slot < b_slot));
-}
-
-static int compare_slots_in_locale(const void *a, const void *b) {
-    return compare_in_locale(((const Slot *)a)->jar->path, ((const Slot *)b)->jar->path);
+           (a_slot->order == ORDER_LOCALE && (compare_slots_in_locale(a_slot, b_slot) < 0) != (a_slot < b_slot));
 }
 
 static Deployment in_locale_order(Arena *arena, const Deployment *deployment) {
