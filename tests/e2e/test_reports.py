@@ -1,0 +1,208 @@
+"""Every format from one real scan, the baseline and diff around it, and the page in a real browser."""
+
+import functools
+import http.server
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+import unittest
+import xml.etree.ElementTree as ElementTree
+from html import unescape
+
+import harness
+from harness import compile_java
+
+# It has no slash, since it names files.
+HOSTILE = "<img src=x onerror=alert(1)>\x1b[2J'$(touch pwned)"
+JENKINS_POLICY = "sandbox allow-same-origin; default-src 'none'; img-src 'self'; style-src 'self';"
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+# Debian's python3-jsonschema belongs to the system's Python, which need not be the one that runs the tests.
+VALIDATE = """
+import json, sys, jsonschema
+def close(node):
+    if isinstance(node, dict):
+        if node.get("type") == "object":
+            node["additionalProperties"] = False
+        for child in node.values():
+            close(child)
+schema = json.load(open(sys.argv[1]))
+close(schema)
+for path in sys.argv[2:]:
+    jsonschema.validate(json.load(open(path, encoding="utf-8")), schema)
+"""
+
+
+@functools.cache
+def library():
+    old = compile_java("package p; public class Lib {}")
+    return old, compile_java("package p; public class Lib { public static void f() {} public static void g() {} }")
+
+
+@functools.cache
+def application(calls):
+    source = f"public class App {{ public static void main(String[] a) {{ {calls} }} }}"
+    return compile_java(source, against=[library()[1]])
+
+
+class Clash(harness.Case):
+    def clash(self, folder="lib", version="1.0", calls="p.Lib.f();", old_name="old"):
+        """A folder in which an old library hides the new one from the application."""
+        old, new = library()
+        self.jar(f"{folder}/app-{version}.jar", application(calls), main="App")
+        self.jar(f"{folder}/{old_name}-{version}.jar", old)
+        self.jar(f"{folder}/wanted-{version}.jar", new)
+        return self.tmp / folder
+
+    def read(self, name):
+        return (self.tmp / name).read_text(encoding="utf-8")
+
+    def assert_follows_schema(self, *names):
+        python = "/usr/bin/python3" if os.path.exists("/usr/bin/python3") else "python3"
+        command = [python, "-c", VALIDATE, harness.ROOT / "docs" / "report.schema.json", *names]
+        result = subprocess.run(command, cwd=self.tmp, capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, 0, result.stderr[-3000:])
+
+
+class Formats(Clash):
+    def test_one_scan_gives_every_format_and_hostile_names_stay_text(self):
+        formats = ["text", "json", "html", "sarif", "junit", "markdown", "gitlab", "script"]
+        self.write("pom.xml", "<project/>")
+        self.jarclash(self.clash(old_name=HOSTILE), *(f"-o{name}=out.{name}" for name in formats), status=1)
+        for name in formats:
+            self.assertNotIn("\x1b", self.read(f"out.{name}"), name)
+        for name in ["html", "junit"]:
+            self.assertNotIn("<img", self.read(f"out.{name}"), name)
+        self.assertNotIn("<img", re.sub(r"(?s)```.*?```", "", self.read("out.markdown")))
+        self.assert_follows_schema("out.json")
+        first = json.loads(self.read("out.json"))["findings"][0]
+        self.assertEqual(harness.names([first["winner"]]), [f"{HOSTILE}-1.0.jar"])
+
+        run = json.loads(self.read("out.sarif"))["runs"][0]
+        result = run["results"][0]
+        self.assertEqual((result["level"], result["ruleId"]), ("error", "shadowed-class"))
+        self.assertEqual(run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"], result["ruleId"])
+        self.assertEqual(result["partialFingerprints"], {"primaryLocationLineHash": first["fingerprint"] + ":1"})
+        place = result["locations"][0]["physicalLocation"]
+        self.assertEqual((place["artifactLocation"]["uri"], set(place["region"].values())), ("pom.xml", {1}))
+
+        issue = json.loads(self.read("out.gitlab"))[0]
+        self.assertEqual(issue["location"], {"path": "pom.xml", "lines": {"begin": 1}})
+        self.assertEqual((issue["severity"], issue["fingerprint"]), ("critical", first["fingerprint"]))
+
+        suite = ElementTree.parse(self.tmp / "out.junit").find("testsuite")
+        self.assertEqual((int(suite.get("tests")), suite.get("failures")), (len(suite), "1"))
+        self.assertIn("NoSuchMethodError p.Lib.f()", suite.find("testcase/failure").text)
+
+    def test_a_fifo_and_dev_stdout_are_written_in_place(self):
+        lib = self.clash()
+        os.mkfifo(self.tmp / "fifo")
+        reader = os.open(self.tmp / "fifo", os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, reader)
+        with open(self.write("log", "earlier\n"), "a", encoding="utf-8") as log:
+            self.jarclash(lib, "-o", "gitlab=fifo", "-o", "markdown=/dev/stdout", status=1, stdout=log)
+        self.assertEqual(json.loads(os.read(reader, 1 << 16))[0]["check_name"], "shadowed-class")
+        self.assertTrue(self.read("log").startswith("earlier\n## jarclash: FAILED"))
+
+
+class Gates(Clash):
+    def test_a_baseline_survives_a_move_and_a_version_bump_but_not_a_new_reference(self):
+        self.jarclash(self.clash(), "--write-baseline", "base.json", status=0)
+        report = self.scan(self.clash("moved", "2.0"), "--baseline", "base.json", status=0)
+        self.assertEqual((report["findings"], report["plan"], report["summary"]["suppressed"]), ([], [], 1))
+        report = self.scan(self.clash("grown", calls="p.Lib.f(); p.Lib.g();"), "--baseline", "base.json", status=1)
+        self.assertEqual(report["findings"][0]["failures"][0]["symbol"], "p.Lib#g:()V")
+
+    def test_an_ignore_rule_applies_to_a_cached_result_too(self):
+        lib = self.clash()
+        self.jarclash(lib, status=1)
+        self.write(".jarclash.yml", "ignore:\n  - {jar: old, reason: known}\n  - {jar: gone, reason: once}\n")
+        text = self.jarclash(lib, status=0).stdout
+        self.assertIn("1 suppressed", text)
+        self.assertIn('.jarclash.yml:3: the rule "once" matches nothing', text)
+        (self.tmp / ".jarclash.yml").unlink()
+        self.jarclash(lib, status=1)
+
+    def test_diff_fails_only_on_a_new_error(self):
+        self.jarclash(self.clash("node1"), "-o", "json=broken.json", status=1)
+        self.jarclash(self.clash("node2"), "-o", "json=twin.json", status=1)
+        self.jarclash(self.clash("node3"), "--without", "old", "-o", "json=healthy.json", status=0)
+        self.assertIn("0 jars and 0 winners", self.jarclash("diff", "broken.json", "twin.json", status=0).stdout)
+        self.assertIn("fixed", self.jarclash("diff", "broken.json", "healthy.json", status=0).stdout.split("PASSED")[0])
+        self.jarclash("diff", "healthy.json", "broken.json", "-o", "json=diff.json", status=1)
+        self.assert_follows_schema("diff.json")
+        winners = json.loads(self.read("diff.json"))["winners"]
+        self.assertEqual([harness.names([w["before"], w["after"]]) for w in winners], [["wanted-1.0.jar", "old-1.0.jar"]])
+        self.write("cut.json", self.read("twin.json")[:300])
+        self.assertRegex(self.jarclash("diff", "twin.json", "cut.json", status=2).stderr, r"cut\.json:\d+:\d+: ")
+
+
+# Frames each page, tries it as a reader would, and leaves what it saw in its own title.
+PROBE = """<!DOCTYPE html><iframe src="open/inline.html"></iframe><iframe src="jenkins/inline.html"></iframe>
+<iframe src="jenkins/linked.html"></iframe><script>
+onload = () => document.title = JSON.stringify([...document.querySelectorAll("iframe")].map((frame) => {
+  const page = frame.contentDocument, search = page.getElementById("search"), finding = page.querySelector(".finding");
+  const seen = {
+    styled: getComputedStyle(page.querySelector("nav")).display === "flex",
+    searchable: search.offsetHeight > 0,
+    readable: page.body.innerText.includes("p.Lib.f()") && page.body.innerText.includes("<img src=x"),
+    pictures: [...page.querySelectorAll("svg[role=img]")].filter((svg) => svg.getBBox().height > 20).length,
+    injected: page.images.length,
+  };
+  seen.found = ["no such text", "LIB nosuchmethod"].map((words) => {
+    search.value = words;
+    search.dispatchEvent(new Event("input", { bubbles: true }));
+    return finding.offsetHeight > 0;
+  });
+  return seen;
+}));
+</script>"""
+
+
+class Server(http.server.SimpleHTTPRequestHandler):
+    """Serves its folder as it is under /open/, and with Jenkins' header under /jenkins/."""
+
+    def translate_path(self, path):
+        return super().translate_path(re.sub("^/(open|jenkins)", "", path))
+
+    def end_headers(self):
+        if self.path.startswith("/jenkins/"):
+            self.send_header("Content-Security-Policy", JENKINS_POLICY)
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@unittest.skipUnless(CHROMIUM, "Chromium is not installed")
+class Browser(Clash):
+    def title_of(self, name):
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Server, directory=self.tmp))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+        flags += " disable-sync dump-dom" + (" no-sandbox" if os.geteuid() == 0 else "")
+        command = [CHROMIUM, *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={self.tmp}/.chromium"]
+        url = f"http://127.0.0.1:{server.server_port}/{name}"
+        page = subprocess.run([*command, url], capture_output=True, text=True, check=True, timeout=harness.TIMEOUT_SECONDS)
+        return unescape(re.search("<title>(.*)</title>", page.stdout)[1])
+
+    def test_the_page_works_in_the_open_and_stays_complete_under_jenkins(self):
+        lib = self.clash(old_name=HOSTILE)
+        self.jarclash(lib, "-o", "html=inline.html", status=1)
+        self.jarclash(lib, "-o", "html=linked.html", "--linked-css", status=1)
+        self.write("probe.html", PROBE)
+        complete = {"readable": True, "pictures": 2, "injected": 0}
+        without_script = {**complete, "searchable": False, "found": [True, True]}
+        self.assertEqual(
+            json.loads(self.title_of("probe.html")),
+            [
+                {**complete, "styled": True, "searchable": True, "found": [False, True]},
+                {**without_script, "styled": False},
+                {**without_script, "styled": True},
+            ],
+        )
