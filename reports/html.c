@@ -287,20 +287,22 @@ static void add_diff_table(Page *page, const DiffTable *table) {
 
 void html_render_diff(const View *view, const Diff *diff) {
     Page page = {.html = {view, .escape = ESCAPE_XML}};
-    DiffTable others = {"Other changes in findings", .id = "changes"};
+    DiffTable others = {"Fixed and changed", .id = "changes"}, notes = {"Notes", .id = "minor"};
     size_t opened = 0;
     VEC_EACH (change, &diff->findings) {
         if (!change->worse || view_change_is_minor(change) || page.html.bytes.count > FINDINGS_BYTES_MAX) {
-            VEC_PUSH(view->arena, &others.rows, view_change(view, change));
+            Rows *rows = view_change_is_minor(change) ? &notes.rows : &others.rows;
+VEC_PUSH(view->arena, rows, view_change(view, change));
             continue;
         }
         if (!page.sections.count) open_section(&page, "findings", "New and worse findings");
         html_add_finding(&page.html, change->after, change,
                          change->after->severity == SEVERITY_ERROR && opened++ < OPEN_FINDINGS_MAX);
     }
+    add_diff_table(&page, &others);
     DiffTables tables = view_diff_tables(view, diff);
     VEC_EACH (table, &tables) add_diff_table(&page, table);
-    add_diff_table(&page, &others);
+    add_diff_table(&page, &notes);
     DiffCounts counts = diff_count(diff);
     bool fails = view_diff_fails(view, diff);
     const char *headline = fails ? diff->findings.items->after->message : "No new errors";

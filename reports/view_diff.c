@@ -87,7 +87,7 @@ Row view_change(const View *view, const FindingChange *change) {
                                     rule_info(finding->rule)->name, view_message(view, finding));
     if (!change->after) return (Row){"fixed", STYLE_GREEN, text, NULL};
     if (!change->before) return (Row){"new", terminal_severity_style(finding->severity), text, NULL};
-    return (Row){change->worse ? "worse" : "changed", change->worse ? STYLE_RED : STYLE_YELLOW, text,
+    return (Row){change->worse ? "worse" : "changed", terminal_severity_style(finding->severity), text,
                  how_changed(view, change)};
 }
 
