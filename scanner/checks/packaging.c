@@ -93,8 +93,7 @@ static const char *common_package(Check *check, const Group *group) {
     size_t length = 0;
     for (size_t i = 0; first[i] && first[i] == last[i]; i++)
         if (first[i] == '/') length = i;
-    size_t vendor = library_vendor_length(first);
-    return dotted(&check->scratch, arena_substring(&check->scratch, first, vendor > length ? vendor - 1 : length));
+    return length ? dotted(&check->scratch, arena_substring(&check->scratch, first, length)) : group->library;
 }
 
 static const char *is_embedded(Check *check, const PackedClass *packed, const char **example) {
@@ -134,7 +133,7 @@ static const PackedClass *find_in_descriptor(const Contents *contents, const Map
     const TypeRef *types = code_signature(contents->jar->code, selector, &count);
     for (uint32_t i = 0; i < count; i++) {
         const PackedClass *found = contents_find(contents, map, types[i]);
-        if (found && found->origin == ORIGIN_RELOCATED) return found;
+        if (found && found->relocated_here) return found;
     }
     return NULL;
 }
@@ -157,25 +156,15 @@ static const char *has_relocated_descriptor(Check *check, const PackedClass *pac
 }
 
 static void describe_descriptors(Check *check, const Group *group) {
-    const char *message =
-        arena_printf(&check->scratch, "has %s of %s that keep their names while their descriptors are relocated",
-                     count_classes(check, group->classes.count), group->library);
+    const char *message = arena_printf(
+        &check->scratch, "has relocated descriptors in %s of %s",
+        text_count(&check->scratch, group->classes.count, "unrelocated class", "unrelocated classes"), group->library);
     Finding *finding = add_finding(check, RULE_HALF_RELOCATED, "descriptors", group, message);
     add_rivals(check, group, finding);
     /* For the jar's own classes, that matters only beside an unshaded build of them. */
     bool matters = false;
     VEC_EACH (packed, &group->classes) matters |= (*packed)->origin != ORIGIN_OWN || (*packed)->rival;
     if (!matters) finding->severity = SEVERITY_NOTE;
-}
-
-/* An embedded library may have relocated something for itself, which does not bind the rest of the jar. */
-static bool relocation_binds(const PackedClass *moved, const PackedClass *user) {
-    size_t vendor = library_vendor_length(user->name);
-    if (user->relocation)
-        return user->relocation == moved->relocation && !strncmp(user->name, moved->name, moved->relocation);
-    return vendor && strncmp(user->name, moved->name, vendor) == 0
-               ? true
-               : user->origin == ORIGIN_OWN && !library_is_known(moved->name);
 }
 
 static const PackedClass *find_original_in_use(const Contents *contents, const CodeClass *class) {
@@ -194,11 +183,10 @@ static const PackedClass *find_original_in_use(const Contents *contents, const C
     return moved;
 }
 
+/* A second, unrelocated copy of the library uses its own names by right, and is a finding of its own. */
 static const char *uses_original_name(Check *check, const PackedClass *packed, const char **example) {
     const PackedClass *moved = find_original_in_use(&check->contents, packed->class);
-    if (!moved || !relocation_binds(moved, packed) ||
-        text_equal(moved->library, packed->library) > (packed->relocation > 0))
-        return NULL;
+    if (!moved || (!packed->relocated_here && text_equal(moved->library, packed->library))) return NULL;
     Arena *scratch = &check->scratch;
     *example = arena_printf(scratch, "%s uses %s, which the jar holds as %s.", dotted(scratch, packed->name),
                             dotted(scratch, moved->name + moved->relocation), dotted(scratch, moved->name));

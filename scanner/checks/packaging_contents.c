@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "checks/hudi.h"
 #include "model/landmarks.h"
 #include "model/libraries.h"
 
@@ -76,7 +77,18 @@ static size_t relocation_of(const char *name, const Map *known) {
     return length ? length : after_word;
 }
 
+/* Libraries such as jodd and javolution start with their own name, and not with a domain. */
+static const char *title_of(Arena *arena, const char *name) {
+    enum { DOMAIN_MAX_LETTERS = 3 };
+    size_t first = strcspn(name, "/");
+    if (!name[first]) return "the unnamed package";
+    bool is_shared_root = first <= DOMAIN_MAX_LETTERS || text_starts(name, "javax/") || text_starts(name, "jakarta/");
+    return is_shared_root || library_is_known(name) ? library_title(arena, name) : arena_substring(arena, name, first);
+}
+
+/* Hive keeps most of its classes under the name of Hadoop, where it began. */
 static uint64_t vendor_key(const char *name) {
+    if (text_starts(name, "org/apache/hadoop/hive/")) name = "org/apache/hive/";
     return hash_bytes(name, library_vendor_length(name));
 }
 
@@ -96,10 +108,24 @@ static Map used_vendors(const Contents *contents) {
     return used;
 }
 
-/* Whose jar it is: by its group and its main class, else whoever stands at the top of the dependencies inside it. */
+/* The vendors at the top of the dependencies inside the jar, preferring those that are no well-known library. */
+static Map top_vendors(const Contents *contents) {
+    Map used = used_vendors(contents), unknown = {0}, known = {0};
+    VEC_EACH (packed, &contents->classes)
+        if (!packed->rival && !map_has(&used, vendor_key(packed->name)))
+            map_add(library_is_known(packed->name) ? &known : &unknown, vendor_key(packed->name));
+    map_free(&used);
+    map_free(unknown.count ? &known : &unknown);
+    return unknown.count ? unknown : known;
+}
+
+/* Whose jar it is. */
 static Map own_vendors(Arena *arena, const Contents *contents) {
     const Jar *jar = contents->jar;
-    const char *group = jar_identity(arena, jar).group, *main_class = jar->facts.main_class;
+    HudiJar hudi;
+    const char *group = hudi_identify(arena, jar, &hudi) && hudi.kind != HUDI_EMBEDDED ? "org.apache.hudi"
+                                                                                       : jar_identity(arena, jar).group;
+    const char *main_class = jar->facts.main_class;
     uint64_t of_group = group ? vendor_key(arena_printf(arena, "%s/", text_swapped(arena, group, '.', '/'))) : 0;
     uint64_t of_main = main_class ? vendor_key(text_swapped(arena, main_class, '.', '/')) : 0;
     Map own = {0};
@@ -107,19 +133,7 @@ static Map own_vendors(Arena *arena, const Contents *contents) {
         uint64_t vendor = vendor_key(packed->name);
         if (vendor == of_group || vendor == of_main) map_add(&own, vendor);
     }
-    if (own.count) return own;
-    Map used = used_vendors(contents);
-    VEC_EACH (packed, &contents->classes)
-        if (!map_has(&used, vendor_key(packed->name)) && !library_is_known(packed->name) && !packed->rival)
-            map_add(&own, vendor_key(packed->name));
-    if (!own.count && strings_contain(&jar->facts.landmarks, LANDMARK_HUDI_COMMON))
-        map_add(&own, vendor_key(LANDMARK_HUDI_COMMON));
-    for (size_t i = 0, found = own.count; !found && i < contents->classes.count; i++) {
-        const char *name = contents->classes.items[i].name;
-        if (!map_has(&used, vendor_key(name)) && !contents->classes.items[i].rival) map_add(&own, vendor_key(name));
-    }
-    map_free(&used);
-    return own;
+    return own.count ? own : top_vendors(contents);
 }
 
 static const EnginePackage *engine_package(const PackedClass *packed) {
@@ -160,6 +174,22 @@ static void claim_guests(Contents *contents) {
     VEC_FREE(&guests);
 }
 
+static void index_relocated(Contents *contents, const Map *own) {
+    Map unmoved = {0};
+    VEC_EACH (packed, &contents->classes)
+        if (!packed->relocation) map_add(&unmoved, vendor_key(packed->name));
+    VEC_EACH (packed, &contents->classes) {
+        uint64_t vendor = vendor_key(packed->name);
+        bool under_library = library_is_known(packed->name) || map_has(&unmoved, vendor);
+        packed->relocated_here = packed->origin == ORIGIN_RELOCATED && (map_has(own, vendor) || !under_library);
+        const char *original = packed->name + packed->relocation;
+        if (packed->relocated_here)
+            map_intern(&contents->by_original, hash_bytes(original, strlen(original)),
+                       (uint32_t)(packed - contents->classes.items));
+    }
+    map_free(&unmoved);
+}
+
 Contents contents_sort(Arena *arena, const Jar *jar, const Inputs *targets) {
     Contents contents = {.jar = jar};
     Map known = {0};
@@ -170,13 +200,10 @@ Contents contents_sort(Arena *arena, const Jar *jar, const Inputs *targets) {
     Map own = own_vendors(arena, &contents);
     VEC_EACH (packed, &contents.classes) {
         packed->relocation = relocation_of(packed->name, &known);
-        const char *original = packed->name + packed->relocation;
-        packed->library = strchr(original, '/') ? library_title(arena, original) : "the unnamed package";
+        packed->library = title_of(arena, packed->name + packed->relocation);
         packed->origin = origin_of(&contents, packed, &own);
-        if (packed->origin == ORIGIN_RELOCATED)
-            map_intern(&contents.by_original, hash_bytes(original, strlen(original)),
-                       (uint32_t)(packed - contents.classes.items));
     }
+    index_relocated(&contents, &own);
     claim_guests(&contents);
     map_free(&known);
     map_free(&own);

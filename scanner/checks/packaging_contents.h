@@ -18,6 +18,7 @@ typedef struct {
     size_t relocation;   /* the length of the prefix that relocation gave it, or 0 */
     const Jar *rival;    /* the first jar of any target that holds the class too, or NULL */
     bool differs;        /* from that jar's copy, in its API */
+    bool relocated_here; /* by this jar's own build, and not by a library that it embeds */
     ClassOrigin origin;
 } PackedClass;
 
@@ -25,7 +26,7 @@ typedef struct {
     const Jar *jar;
     VEC(PackedClass) classes; /* sorted by name, each once */
     Map by_name;              /* from a name's hash to a position in `classes` */
-    Map by_original;          /* likewise, from the name that a relocated class had */
+    Map by_original;          /* likewise, from the name that a class had before it was relocated here */
 } Contents;
 
 Contents contents_sort(Arena *arena, const Jar *jar, const Inputs *targets);

@@ -69,6 +69,25 @@ static const char *culprit_of(const Finding *finding) {
     return finding->parties.count ? finding->parties.items[0].jar : NULL;
 }
 
+/* The report then shows the log's own failure first. A call path belongs to the first failure's caller. */
+static void lead_with(Report *report, Match match) {
+    Finding *finding = &report->findings.items[match.finding - report->findings.items];
+    ReportedFailure *first = finding->failures.items, seen = *match.failure;
+    if (!text_equal(first->caller, seen.caller) || !text_equal(first->method, seen.method))
+        finding->call_path.count = 0;
+    memmove(first + 1, first, (size_t)(match.failure - first) * sizeof seen);
+    *first = seen;
+}
+
+static void lead_with_seen_failures(const Inquiry *inquiry) {
+    Map led = {0};
+    for (size_t i = 0; i < inquiry->log.errors.count; i++)
+        VEC_EACH (match, &inquiry->matches[i])
+            if (match->failure && map_add(&led, (uint64_t)(match->finding - inquiry->report->findings.items)))
+                lead_with(inquiry->report, *match);
+    map_free(&led);
+}
+
 static void answer_from_findings(Report *report, const Matches *matches, Explanation *explanation) {
     Arena *arena = &report->arena;
     const Finding *first = matches->items[0].finding;
@@ -213,6 +232,7 @@ static bool inquire(Inquiry *inquiry, const char *log_path) {
                     "a repository's jars do not load together; give the install or classpath that wrote the log");
     if (observe_matched(inquiry) && !scan_and_match(inquiry)) return false;
     if (!answer(inquiry)) return false;
+    lead_with_seen_failures(inquiry);
     keep_what_answers(inquiry->report);
     describe(inquiry, log_path);
     return true;

@@ -57,18 +57,20 @@ static Ids rivals_of(const Lookup *lookup, uint32_t node) {
     return rivals;
 }
 
-/* What else the user could give, for the input that was not given. */
+/* The likeliest input to have been left out. */
+static const char *missing_input(const Lookup *lookup) {
+    const char *caller = lookup->caller == NONE ? lookup->error->caller : NULL;
+    bool hadoop_unknown = lookup->world->deployment->hadoop_unknown;
+    if (caller && hadoop_unknown && text_starts(caller, "org.apache.hadoop.")) return "--hadoop-classpath";
+    if (caller) return arena_printf(lookup->arena, "the jar that holds %s, which made the call", caller);
+    return hadoop_unknown ? "the job's own jars and --hadoop-classpath" : "the job's own jars";
+}
+
 static const char *what_would_settle(const Lookup *lookup) {
-    const Deployment *deployment = lookup->world->deployment;
-    Arena *arena = lookup->arena;
-    const char *job = lookup->error->caller && lookup->caller == NONE
-                          ? arena_printf(arena, "the jar that holds %s, which made the call", lookup->error->caller)
-                          : "the job's own jars";
-    return arena_printf(arena,
-                        "To settle it, give %s%s%s, or the exact --classpath of the process that wrote the log; "
-                        "another node's jars may differ too, which jarclash diff shows.",
-                        job, deployment->hadoop_unknown ? ", --hadoop-classpath" : "",
-                        lookup->world->catalog->jdk ? "" : ", --jdk");
+    return arena_printf(lookup->arena,
+                        "To settle it, give %s%s, or the exact --classpath of the process that wrote the log. "
+                        "Another node's jars may differ too, which jarclash diff shows.",
+                        missing_input(lookup), lookup->world->catalog->jdk ? "" : " and --jdk");
 }
 
 static Verdict cannot(const Lookup *lookup, const char *why) {
@@ -85,8 +87,7 @@ static Verdict blame(const Lookup *lookup, uint32_t node, const char *answer) {
     const char *class_name =
         catalog_dotted(lookup->arena, lookup->world->catalog, world_node(lookup->world, node)->name);
     if (lookup->error->caller && lookup->caller == NONE)
-        answer = arena_printf(lookup->arena, "%s Give the jar that holds %s too, and a fix can be tried.", answer,
-                              lookup->error->caller);
+        answer = arena_printf(lookup->arena, "%s To have a fix tried, also give %s.", answer, missing_input(lookup));
     return (Verdict){answer, jar ? arena_string(lookup->arena, jar->path) : NULL, class_name, true};
 }
 
