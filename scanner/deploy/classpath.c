@@ -69,7 +69,12 @@ static void add_element(SearchPath *path, const char *element, const char *origi
         return;
     }
     const char *file = path_absolute(arena, element);
-    if (path_exists(file))
+    /* Maven lists dependencies of the type pom too. */
+    if (name_has_extension(file, ".pom")) return;
+    if (path_is_file(file) && !path_is_archive(file))
+        ADD_NOTICE(path->resolver, path->deployment, "%s lists %s, which is no jar; the JVM passes it over.", origin,
+                   element);
+    else if (path_exists(file))
         search_path_add(path, file, (Slot){.origin = origin});
     else if (strchr(element, '*'))
         ADD_NOTICE(path->resolver, path->deployment,

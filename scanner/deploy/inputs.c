@@ -9,7 +9,6 @@
 #include "deploy/repository.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -91,18 +90,6 @@ static bool take_folder(Resolver *resolver, Sorted *sorted, const char *path) {
     return true;
 }
 
-/* An archive starts with its signature, or with a launch script. */
-static bool is_archive(const char *path) {
-    if (name_has_extension(path, ".jar") || name_has_extension(path, ".war") || name_has_extension(path, ".zip"))
-        return true;
-    char start[3] = "";
-    FILE *file = path_is_file(path) ? fopen(path, "rb") : NULL;
-    if (!file) return false;
-    bool has_start = fread(start, 1, 2, file) == 2;
-    fclose(file);
-    return has_start && (text_equal(start, "PK") || text_equal(start, "#!"));
-}
-
 static bool take_classpath(Resolver *resolver, Sorted *sorted, const char *value) {
     const char *file = NULL, *classpath = classpath_option(resolver, value, &file);
     if (!classpath) return false;
@@ -118,7 +105,7 @@ static bool take_path(Resolver *resolver, Sorted *sorted, const char *path) {
         return FAIL(resolver->error, "%s: %s", path, strerror(errno));
     }
     if (S_ISDIR(status.st_mode)) return take_folder(resolver, sorted, path);
-    if (is_archive(path))
+    if (path_is_archive(path))
         search_path_add(&sorted->loose, path_absolute(resolver->arena, path), (Slot){.origin = ORIGIN_ARGUMENTS});
     else
         VEC_PUSH(resolver->arena, &sorted->build_outputs, path);

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -134,4 +135,16 @@ Strings walk_subfolders(Arena *arena, const char *folder) {
     }
     strings_sort_unique(&subfolders);
     return subfolders;
+}
+
+/* An archive starts with its signature, or with a launch script. */
+bool path_is_archive(const char *path) {
+    if (name_has_extension(path, ".jar") || name_has_extension(path, ".war") || name_has_extension(path, ".zip"))
+        return true;
+    char start[3] = "";
+    FILE *file = path_is_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    bool has_start = fread(start, 1, 2, file) == 2;
+    fclose(file);
+    return has_start && (text_equal(start, "PK") || text_equal(start, "#!"));
 }

@@ -57,6 +57,12 @@ class Classpaths(EngineCase):
         (finding,) = findings(self.scan("--classpath", "a.jar:gone.jar"), "missing-jar")
         self.assertIn("gone.jar", finding["message"])
 
+    def test_a_listed_file_that_is_no_jar_is_not_a_damaged_one(self):
+        self.libs(".", "a.jar")
+        self.write("parent-1.pom", "<project/>")
+        self.write("README", "text")
+        self.assertEqual(self.order("--classpath", "parent-1.pom:README:a.jar", status=0), ["a.jar"])
+
     def test_a_folder_of_classes(self):
         write_files(self.tmp / "classes", classes("p.A"))
         self.libs(".", "a.jar")

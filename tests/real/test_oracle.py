@@ -16,7 +16,7 @@ class Oracle(RealCase):
     def test_links_agrees_with_the_jvm(self) -> None:
         for name in DEPLOYMENTS:
             with self.subTest(name):
-                jars = flat_classpath(deployment(name))
+                jars = [jar for jar in flat_classpath(deployment(name)) if jar.suffix == ".jar"]
                 truth = {row for row in comparable(jvm_truth(jars)) if row[0] != "Unchecked"}
                 ours = comparable(self.jarclash("links", "--classpath", joined(jars), "--jdk", jdk(17)))
                 self.assertTrue(truth)

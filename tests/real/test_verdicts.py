@@ -1,7 +1,7 @@
 """Each deployment's exit status and first finding."""
 from pathlib import Path
 
-from parts import REPOSITORY, jdk
+from parts import REPOSITORY, classpath_of, jdk
 from recipes import DEPLOYMENTS, deployment
 from support import RealCase, arguments
 
@@ -52,7 +52,7 @@ class Verdicts(RealCase):
 
     def test_a_tree_gives_the_classpath_that_maven_does(self) -> None:
         home = deployment("founding-project")
-        expected = (home / "classpath.txt").read_text().strip().split(":")
-        for given in ([home / "tree.txt"], [home / "classpath.txt"]):
+        expected = [str(path) for path in classpath_of(home) if path.suffix == ".jar"]
+        for given in ([home / "tree.txt"], [home / "classpath.txt"], ["--classpath", f"@{home}/classpath.txt"]):
             report = self.scan(*given, "--repository", REPOSITORY, "--no-plan", "--fail-on", "never")
             self.assertEqual(report["deployments"][0]["loaders"][0]["jars"], expected)
