@@ -8,11 +8,11 @@ typedef struct {
     const char *name;
     const char *operands; /* as a synopsis shows them */
     const char *summary;
-    unsigned subject_count; /* operands that come before the paths */
-    const char *subject;    /* those operands, for the error when they are missing */
-    const char *choices;    /* the words that its operand can be, separated by "|"; or NULL */
-    unsigned formats;       /* a bit for each Format that it can write */
+    const char *subject; /* the operands before the paths, for the error when they are missing */
+    const char *choices; /* the words that its operand can be, separated by "|"; or NULL */
     const char *example;
+    unsigned subject_count;
+    unsigned formats; /* a bit for each Format that it can write */
 } CommandInfo;
 
 /* How an option's value is stored in Arguments, and completed by a shell. */

@@ -95,7 +95,7 @@ static bool declares(const Lookup *lookup, uint32_t node) {
     const JarCode *code = world_code(lookup->world, node);
     const CodeClass *class = world_node(lookup->world, node)->class;
     const Wording *wording = lookup->wording;
-    bool field = strstr(wording->type, "Field"), found = false;
+    bool field = wording_is_of_field(wording), found = false;
     const Member *members = field ? code->members + class->first_member : code_methods(code, class);
     Buffer descriptor = {0};
     for (uint32_t i = 0; !found && i < (field ? class->field_count : class->method_count); i++) {

@@ -44,7 +44,7 @@ static bool is_hierarchy_error(const char *kind) {
 static bool kind_fits(const Wording *wording, const ReportedFailure *failure) {
     const char *kind = failure->kind;
     switch (wording->symptom) {
-    case SYMPTOM_NO_MEMBER: return text_starts(kind, strstr(wording->type, "Field") ? "NoSuchField" : "NoSuchMethod");
+    case SYMPTOM_NO_MEMBER: return text_starts(kind, wording_is_of_field(wording) ? "NoSuchField" : "NoSuchMethod");
     case SYMPTOM_NO_CLASS: return text_equal(kind, "NoClassDefFoundError") || text_starts(kind, "ClassNotFound");
     case SYMPTOM_INCOMPATIBLE:
         if (text_equal(wording->type, "AbstractMethodError") && wording->member && is_hierarchy_error(kind))

@@ -2,6 +2,7 @@
 #ifndef JARCLASH_LOG_WORDING_H
 #define JARCLASH_LOG_WORDING_H
 
+#include "base/text.h"
 #include "base/vec.h"
 
 typedef enum {
@@ -32,6 +33,10 @@ typedef struct {
     const char *other;      /* the class at the other end: the caller, receiver, subclass or provider */
     const char *identifier; /* of a factory, data source or file system */
 } Wording;
+
+static inline bool wording_is_of_field(const Wording *wording) {
+    return text_equal(wording->type, "NoSuchFieldError");
+}
 
 /* A quick test that every line with an error, or with the head of any stack trace, passes. */
 bool wording_may_be_in(const char *line);
