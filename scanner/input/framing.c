@@ -141,7 +141,7 @@ static void read_extra_fields(Framing *framing, const uint8_t *entry, uint64_t w
         wide[i] = little_endian_u32(entry + wide_fields[i]);
         marked |= wide[i] == UINT32_MAX;
     }
-    if (marked && field == end) reject(framing, 11, "an entry lacks its ZIP64 field");
+    if (marked && field == end) reject(framing, 25, "an entry lacks its ZIP64 field");
     while (end - field >= EXTRA_HEADER_BYTES) {
         uint16_t tag = little_endian_u16(field), size = little_endian_u16(field + 2);
         field += EXTRA_HEADER_BYTES;
