@@ -50,12 +50,23 @@ static void add_repository(Resolver *resolver, const char *root, const Walk *wal
     VEC_EACH (folder, &walk->unreadable) resolver_add_problem(resolver, root, false, folder->path, folder->message);
 }
 
+/* Of two repositories, one within the other, the outer one stands for both. */
+static bool make_room(Inputs *inputs, const char *root) {
+    size_t kept = 0;
+    VEC_EACH (repository, &inputs->repositories)
+        if (path_is_within(root, repository->root)) return false;
+    VEC_EACH (repository, &inputs->repositories)
+        if (!path_is_within(repository->root, root)) inputs->repositories.items[kept++] = *repository;
+    inputs->repositories.count = kept;
+    return true;
+}
+
 static bool take_if_laid_out(Resolver *resolver, const char *root, Walk *walk) {
     strings_sort_unique(&walk->jars);
     Coordinates *found = memory_zeroed(walk->jars.count + 1, sizeof *found);
     size_t laid_out = read_layouts(resolver->arena, root, &walk->jars, found);
     bool is_repository = laid_out && laid_out * 2 >= walk->jars.count;
-    if (is_repository) add_repository(resolver, root, walk, found);
+    if (is_repository && make_room(resolver->inputs, root)) add_repository(resolver, root, walk, found);
     free(found);
     return is_repository;
 }
@@ -71,14 +82,7 @@ static Walk walk_tool_home(Arena *arena, const char *root) {
     return walk;
 }
 
-static bool was_taken(const Resolver *resolver, const char *root) {
-    VEC_EACH (repository, &resolver->inputs->repositories)
-        if (path_is_within(root, repository->root)) return true;
-    return false;
-}
-
 bool repository_take(Resolver *resolver, const char *root, Walk *walk) {
-    if (was_taken(resolver, root)) return true;
     /* A Maven repository's own top may hold a group named "local" or "cache". */
     bool is_top = path_is_directory(path_join(resolver->arena, root, "org"));
     *walk = is_top ? (Walk){0} : walk_tool_home(resolver->arena, root);

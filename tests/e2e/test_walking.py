@@ -127,7 +127,8 @@ class Repositories(EngineCase):
         self.libs("m2/repository/org/x/lib/1.0", "lib-1.0.jar", "lib-1.0-core.jar", "lib-1.0-sources.jar", "lib-1.0-javadoc.jar")
         self.libs("m2/repository/org/x/lib/2-SNAPSHOT", "lib-2-SNAPSHOT.jar", "lib-2-20240101.120000-1.jar")
         self.libs("m2/wrapper/dists/lib", *(f"maven-{number}.jar" for number in range(9)))
-        self.assertEqual(self.scan("m2")["repositories"][0]["jars"], 3)
+        for paths in (["m2"], ["m2/repository", "m2"], ["m2", "m2/repository/org"]):
+            self.assertEqual([each["jars"] for each in self.scan(*paths)["repositories"]], [3])
 
     def test_an_engine_in_a_repository_is_no_install(self):
         self.libs("r/org/apache/spark/spark-core_2.12/3.5.5", "spark-core_2.12-3.5.5.jar")
