@@ -199,6 +199,29 @@ static void describe_original_names(Check *check, const Group *group) {
                              count_classes(check, group->classes.count)));
 }
 
+static const PackedClass *moved_away(Check *check, const char *dotted_name) {
+    const Contents *contents = &check->contents;
+    uint64_t hash = hash_bytes(text_swapped(&check->scratch, dotted_name, '.', '/'), strlen(dotted_name));
+    uint32_t position = map_has(&contents->by_name, hash) ? NONE : map_get(&contents->by_original, hash);
+    return position == NONE ? NULL : &contents->classes.items[position];
+}
+
+/* Shading rewrites service files only when it is asked to. */
+static void check_service_names(Check *check) {
+    Arena *scratch = &check->scratch;
+    VEC_EACH (service, &check->jar->facts.services) {
+        Group group = {.library = service->interface};
+        const PackedClass *moved = moved_away(check, service->interface);
+        if (moved && !jar_service(check->jar, dotted(scratch, moved->name))) VEC_PUSH(scratch, &group.classes, moved);
+        VEC_EACH (provider, &service->providers)
+            if ((moved = moved_away(check, *provider))) VEC_PUSH(scratch, &group.classes, moved);
+        if (!group.classes.count) continue;
+        add_finding(check, RULE_LOST_PROVIDER, "relocated", &group,
+                    arena_printf(scratch, "relocates %s that META-INF/services/%s still knows by the old name",
+                                 count_classes(check, group.classes.count), service->interface));
+    }
+}
+
 /* The class file version of the oldest Java that any target's engine runs on; 0 if none has an engine. */
 static unsigned oldest_engine_version(const Inputs *targets, const Jar **engine) {
     unsigned oldest = 0;
@@ -242,6 +265,7 @@ void packaging_check(const Jar *jar, const Inputs *targets, Report *report) {
     report_each(&check, is_of_engine, describe_engine);
     report_each(&check, has_relocated_descriptor, describe_descriptors);
     report_each(&check, uses_original_name, describe_original_names);
+    check_service_names(&check);
     check_class_version(&check, targets);
     contents_free(&check.contents);
     arena_free(&check.scratch);

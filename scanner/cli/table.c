@@ -77,7 +77,7 @@ const OptionInfo option_table[] = {
     {"color", "WHEN", "Colour the text report; by default on a terminal", STORED(VALUE_CHOICE, color),
      .choices = "auto|always|never", .implied = "always", .commands = FOR_ALL},
     {"verbose", NULL, "Show every finding, in full", STORED(VALUE_NONE, verbose), .letter = 'v', .commands = FOR_ALL},
-    {"quiet", NULL, "Show only what matters most, and no progress", STORED(VALUE_NONE, quiet), .letter = 'q',
+    {"quiet", NULL, "Show only the verdict, and no progress", STORED(VALUE_NONE, quiet), .letter = 'q',
      .commands = FOR_ALL},
 
     {"fail-on", "SEVERITY", "The least severity that makes the exit status 1; by default error",

@@ -205,6 +205,31 @@ static bool audit_targets(Audit *audit, const ScanOptions *given) {
     return true;
 }
 
+static bool is_own_flaw(const Finding *finding, const char *jar) {
+    bool of_one_jar = finding->rule == RULE_DAMAGED_JAR || finding->rule == RULE_LOST_PROVIDER;
+    return of_one_jar && finding->parties.count == 1 && text_equal(finding->parties.items[0].jar, jar);
+}
+
+/* A flaw that goes with the jar is told once, under the jar. An error also stays on each target, in brief, to fail it.
+ */
+static void gather_own_flaws(Report *report) {
+    Findings all = report->findings;
+    Map told = {0};
+    report->findings = (Findings){0};
+    VEC_EACH (finding, &all) {
+        bool is_own = is_own_flaw(finding, report->subject);
+        if (is_own && map_add(&told, hash_text(finding->fingerprint))) {
+            VEC_PUSH(&report->arena, &report->findings, *finding);
+            VEC_LAST(&report->findings)->deployment = report->subject;
+            VEC_LAST(&report->findings)->weight = UINT32_MAX;
+        }
+        if (is_own)
+            finding->failures.count = finding->details.count = finding->fixes.count = finding->call_path.count = 0;
+        if (!is_own || finding->severity == SEVERITY_ERROR) VEC_PUSH(&report->arena, &report->findings, *finding);
+    }
+    map_free(&told);
+}
+
 static bool open_jar(Audit *audit, const char *path) {
     if (access(path, R_OK) != 0) return FAIL(audit->error, "%s: %s", path, strerror(errno));
     if (!path_is_file(path))
@@ -222,6 +247,7 @@ bool audit_run(const ScanOptions *options, const char *jar_path, Report *report,
     if (audited) {
         report->kind = REPORT_AUDIT;
         report->subject = arena_string(&report->arena, audit.jar->path);
+        gather_own_flaws(report);
         packaging_check(audit.jar, &audit.workspace.inputs, report);
         scan_finish(&audit.workspace, report);
     }

@@ -99,6 +99,24 @@ static void answer_from_findings(Report *report, const Matches *matches, Explana
                      matches->count > 1 ? "; other findings below could produce it too" : "");
 }
 
+/* What a damaged jar held is unknown, so it is the first suspect for a class that is simply not there. */
+static void suspect_dropped_jars(Report *report, Explanation *explanation) {
+    VEC_EACH (finding, &report->findings) {
+        if (finding->rule != RULE_DAMAGED_JAR || finding->severity != SEVERITY_ERROR || finding->failures.count)
+            continue;
+        explanation->culprit = culprit_of(finding);
+        explanation->answer = arena_printf(&report->arena, "%s. It probably held the class. Otherwise: %s",
+                                           finding->message, explanation->answer);
+        VEC_PUSH(&report->arena, &explanation->fingerprints, finding->fingerprint);
+        return;
+    }
+}
+
+static bool is_plain_absence(const LogError *error, const Matches *matches) {
+    Rule rule = matches->items[0].finding->rule;
+    return error->wording.symptom == SYMPTOM_NO_CLASS && (rule == RULE_MISSING_DEPENDENCY || rule == RULE_VERSION_SKEW);
+}
+
 /* The earlier error that made a class's static initializer fail, or NONE. */
 static uint32_t first_failure_of(const Log *log, const LogError *aftermath) {
     for (uint32_t i = 0; aftermath->wording.symptom == SYMPTOM_NOT_INITIALIZED && i < log->errors.count; i++)
@@ -125,6 +143,7 @@ static void answer_aftermath(Inquiry *inquiry) {
 static void adopt_verdict(Report *report, const Verdict *verdict, Explanation *explanation) {
     explanation->answer = verdict->answer;
     explanation->culprit = verdict->culprit;
+    if (verdict->possible && !verdict->culprit) suspect_dropped_jars(report, explanation);
     VEC_EACH (finding, &report->findings)
         if (verdict->culprit && text_equal(finding->winner, verdict->culprit) &&
             strings_contain(&finding->classes, verdict->class_name))
@@ -158,6 +177,8 @@ static bool answer(Inquiry *inquiry) {
             answer_from_findings(report, &inquiry->matches[i], &explanation);
         else if (first_failure_of(&inquiry->log, error) == NONE)
             VEC_PUSH(&inquiry->arena, &open, i);
+        if (inquiry->matches[i].count && is_plain_absence(error, &inquiry->matches[i]))
+            suspect_dropped_jars(report, &explanation);
         VEC_PUSH(&report->arena, &report->explanations, explanation);
     }
     if (open.count) {

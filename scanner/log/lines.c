@@ -20,15 +20,20 @@ typedef struct {
     char meaning;
 } Spelling;
 
+/* The escapes of JSON, syslog and HTML, then the spaces and quotes of a trace pasted from a chat or a ticket. */
 static const Spelling spellings[] = {
-    {"\\n", '\n'},  {"\\r", '\n'},    {"\\t", '\t'}, {"\\\"", '"'}, {"\\'", '\''},   {"\\/", '/'},    {"#012", '\n'},
-    {"#011", '\t'}, {"#033", '\033'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&#39;", '\''}, {"&apos;", '\''},
+    {"\\n", '\n'},   {"\\r", '\n'},    {"\\t", '\t'},    {"\\\"", '"'},    {"\\'", '\''},
+    {"\\/", '/'},    {"#012", '\n'},   {"#011", '\t'},   {"#033", '\033'}, {"&lt;", '<'},
+    {"&gt;", '>'},   {"&quot;", '"'},  {"&#39;", '\''},  {"&apos;", '\''}, {"&nbsp;", ' '},
+    {"\u00a0", ' '}, {"\u2018", '\''}, {"\u2019", '\''}, {"\u201c", '"'},  {"\u201d", '"'},
 };
+
+#define SPELLING_STARTS "\\#&\xc2\xe2"
 
 /* How many bytes of the text spell one character. */
 static size_t decode(const char *text, char *meaning) {
     *meaning = *text;
-    if (*text != '\\' && *text != '#' && *text != '&') return 1;
+    if (!strchr(SPELLING_STARTS, *text)) return 1;
     /* JSON inside JSON doubles each backslash. */
     size_t extra = text[0] == '\\' ? strspn(text, "\\") - 1 : 0;
     text += extra;
@@ -63,7 +68,7 @@ static void clean(char *line) {
 }
 
 static void pass_on(const Lines *lines, char *line) {
-    if (strpbrk(line, "\\\033\"&#")) {
+    if (strpbrk(line, SPELLING_STARTS "\033\"")) {
         clean(line);
         for (char *end; (end = strchr(line, '\n')); line = end + 1) {
             *end = '\0';

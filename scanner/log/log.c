@@ -1,5 +1,6 @@
 #include "log/log.h"
 
+#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -12,6 +13,9 @@ typedef struct {
     Arena *arena;
     Log *log;
     Map known; /* from a key to a position in the log's errors */
+
+    Buffer held; /* a line that may go on in the next */
+    uint32_t held_number;
 
     /* The error whose trace is being read. */
     Arena scratch;
@@ -138,8 +142,7 @@ static void read_other_line(Reader *reader, const char *line) {
     }
 }
 
-static void read_line(void *context, const char *line, uint32_t number) {
-    Reader *reader = context;
+static void read_whole_line(Reader *reader, const char *line, uint32_t number) {
     bool may_hold_error = wording_may_be_in(line);
     if (!may_hold_error && !reader->is_open) return;
     Arena arena = {0};
@@ -154,11 +157,41 @@ static void read_line(void *context, const char *line, uint32_t number) {
     arena_free(&arena);
 }
 
+static bool ends_before_message(const char *line) {
+    size_t length = strlen(line);
+    while (length && line[length - 1] == ' ') length--;
+    if (length == 0 || line[length - 1] != ':') return false;
+    return (length >= 6 && text_starts(line + length - 6, "Error:")) ||
+           (length >= 10 && text_starts(line + length - 10, "Exception:"));
+}
+
+/* Mail and tickets wrap a long line after the error's name, so such a line waits for the next. */
+static void read_line(void *context, const char *line, uint32_t number) {
+    Reader *reader = context;
+    Buffer *held = &reader->held;
+    if (held->count) {
+        const char *rest = line + strspn(line, "> \t");
+        bool continues = !text_starts(rest, "at ") && !starts_a_trace(rest);
+        if (continues) buffer_printf(held, " %s", rest);
+        read_whole_line(reader, buffer_text(held), reader->held_number);
+        held->count = 0;
+        if (continues) return;
+    }
+    if (ends_before_message(line)) {
+        buffer_add_text(held, line);
+        reader->held_number = number;
+    } else {
+        read_whole_line(reader, line, number);
+    }
+}
+
 bool log_read(Arena *arena, FILE *stream, const char *name, Log *log, Error *error) {
     *log = (Log){0};
     Reader reader = {.arena = arena, .log = log};
     bool readable = log_read_lines(stream, name, read_line, &reader, error);
+    if (reader.held.count) read_whole_line(&reader, buffer_text(&reader.held), reader.held_number);
     close_trace(&reader);
+    buffer_free(&reader.held);
     map_free(&reader.known);
     return readable;
 }

@@ -1,6 +1,8 @@
 """`audit`: where the jar goes, what counts against it, and what is wrong with the jar itself."""
 
 import shutil
+import subprocess
+import zipfile
 from pathlib import Path
 
 import harness
@@ -143,4 +145,22 @@ class Packaging(Audit):
     def test_a_lost_service_entry(self):
         factory = """package com.acme; public class Lost implements org.apache.flink.table.factories.Factory {
             public String factoryIdentifier() { return "acme"; } public void write(String t, boolean s) {} }"""
-        self.assertIn("lost-provider", self.flaws(factory, against=[self.jars / "flink-dist-1.15.1.jar"]))
+        flaws = self.flaws(factory, against=[self.jars / "flink-dist-1.15.1.jar"])
+        self.assertEqual(flaws["lost-provider"]["deployment"], str(self.tmp / "bundle-1.0.jar"))
+
+    def test_a_service_file_that_the_relocation_missed(self):
+        services = {"a.Service": ["com.google.common.base.Joiner"]}
+        flaws = self.flaws("package com.acme; public class Own {}", MOVED_GUAVA, services=services)
+        self.assertEqual(flaws["lost-provider"]["classes"], ["com.acme.shaded.com.google.common.base.Joiner"])
+
+    def test_a_stale_signature_fails_the_jar_and_each_target(self):
+        keys = ["-keystore", self.tmp / "keys", "-storepass", "secret"]
+        main = "public class App { public static void main(String[] a) {} }"
+        signed = self.jar("signed.jar", compile_java("public class Other {}"))
+        for tool, *arguments in (["keytool", "-genkeypair", "-keyalg", "EC", "-alias", "k", "-dname", "cn=k"], ["jarsigner", signed, "k"]):
+            subprocess.run([harness.JDK / "bin" / tool, *arguments, *keys], check=True, capture_output=True)
+        with zipfile.ZipFile(signed) as archive:
+            signature = {name: archive.read(name) for name in archive.namelist() if name.startswith("META-INF/K.")}
+        shaded = self.jar("shaded.jar", signature, compile_java(main), main="App")
+        self.assertIn("SecurityException", harness.run_java([shaded], "App").stderr)
+        self.assertEqual(self.failing(self.audit(shaded, self.install("clean"), status=1)), ["clean", "shaded.jar"])

@@ -135,6 +135,12 @@ class Explain(harness.Case):
         explanation = self.only_answer("java.lang.ClassNotFoundException: Class com.acme.Fs not found\n", lib, "m2")
         self.assertIn("fs-1.0.jar", explanation["answer"])
 
+    def test_an_absent_class_points_at_a_jar_that_the_jvm_dropped(self):
+        library = compile_java("package p; public class L {}")
+        app = compile_java("public class App { public static void main(String[] a) { new p.L(); } }", against=[library])
+        jars = [self.jar("app.jar", app), self.write("cut.jar", self.jar("cut.jar", library).read_bytes()[:-30])]
+        self.assertEqual(self.only_answer(run_java(jars, "App").stderr, *jars)["culprit"], str(jars[1]))
+
     def test_a_failed_initializer_is_traced_to_the_first_error(self):
         new = compile_java("package p; public class L { public static int f() { return 1; } }")
         app = compile_java(

@@ -150,6 +150,9 @@ Test(log, reads_a_trace_however_it_was_saved) {
         "{\"log\":\"java.lang.NoSuchMethodError: p.L.<init>(I)V\\n\"}\n{\"log\":\"\\u0009at q.A.run(A.java:1)\\n\"}\n",
         "{\"log\":\"{\\\"trace\\\":\\\"x\\\\njava.lang.NoSuchMethodError: p.L.<init>(I)V\\\\n\\\\tat "
         "q.A.run(A.java:1)\\\"}\"}",
+        "> java.lang.NoSuchMethodError: \n> p.L.<init>(I)V\n>   at q.A.run(A.java:1)\n",
+        "java.lang.NoSuchMethodError:\u00a0\u2018void\u00a0p.L.<init>(int)\u2019\n\u00a0\u00a0at\u00a0q.A.run(A.java:1)"
+        "\n",
         "host flink: java.lang.NoSuchMethodError: p.L.<init>(I)V#012#011at q.A.run(A.java:1)",
         "<pre>java.lang.NoSuchMethodError: p.L.&lt;init&gt;(I)V\n\tat java.base/java.lang.Class.x(Class.java:1)\n\tat "
         "q.A.run(A.java:1)",
