@@ -57,6 +57,13 @@ class Flink(EngineCase):
             self.write("flink/conf/config.yaml", text)
             self.assertIn(f"{home}/conf/config.yaml:2: ", self.refusal(home))
 
+    def test_configuration_past_the_limits_is_refused(self):
+        home = self.flink("2.1.0")
+        doubling = "a0: &a0 {k: v}\n" + "".join(f"a{n}: &a{n} {{x: *a{n - 1}, y: *a{n - 1}}}\n" for n in range(1, 30))
+        for text in ("a: " + "[" * 900_000, "a: &a {b: *a}", doubling, "a: " + "x" * 2_000_000):
+            self.write("flink/conf/config.yaml", text)
+            self.assertRegex(self.refusal(home), "config.yaml.*the limit of")
+
     def test_plugins_components_and_usrlib_have_loaders_of_their_own(self):
         home = self.flink(inside={"flink-rpc-akka.jar": archive(classes("p.A"))})
         self.jar("flink/lib/loader.jar", {"flink-table-planner.jar": archive(classes("p.A"))})
