@@ -28,6 +28,7 @@ static const char *maven_exclusions(Arena *arena, const BuildEdit *build) {
         return arena_printf(arena, "<!-- inside each <dependency> that brings it -->\n%s",
                             pom_wrap_xml(arena, "exclusions", pom_exclusion_xml(arena, &build->subject)));
     Strings blocks = {0};
+    VEC_PUSH(arena, &blocks, "<!-- add the exclusion to what you have -->");
     VEC_EACH (direct, &build->through)
         VEC_PUSH(arena, &blocks, pom_dependency_xml(arena, &(*direct)->coordinates, (*direct)->scope, &build->subject));
     return strings_join(arena, &blocks, "\n");

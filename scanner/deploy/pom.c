@@ -24,8 +24,11 @@ static char *leaf_xml(Arena *arena, const char *name, const char *value) {
     return arena_printf(arena, "<%s>%s</%s>", name, escape_text(arena, ESCAPE_XML, value), name);
 }
 
+/* Where the neighbours stand on one line, the indents go too. */
 static char *after_each_break(Arena *arena, const char *lines, const char *line_break) {
     Strings pieces = strings_split(arena, lines, "\n");
+    if (!strchr(line_break, '\n'))
+        VEC_EACH (piece, &pieces) *piece += strspn(*piece, " ");
     return strings_join(arena, &pieces, line_break);
 }
 

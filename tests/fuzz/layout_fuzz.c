@@ -1,27 +1,16 @@
-/* The reader of repositories' paths, and the POM editor, which must leave well-formed XML. */
-#include "base/text.h"
+/* The reader of repositories' paths. */
 #include "deploy/layout.h"
-#include "deploy/pom.h"
-#include "deploy/xml.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
-    Error error;
     const char *text = arena_substring(&arena, (const char *)data, size);
     LayoutReader reader = {.arena = &arena, .root = "/nonexistent"};
     Coordinates found;
     if (layout_read(&reader, arena_printf(&arena, "/nonexistent/%s.jar", text), &found) &&
         (!found.artifact || !found.version))
         abort();
-    const Coordinates direct = {"g", "a", "1", NULL}, other = {"g", "a", "2", "core"};
-    const char *edited[] = {pom_drop(&arena, text, &direct), pom_exclude(&arena, text, &direct, &other),
-                            pom_pin(&arena, text, &other), pom_move_first(&arena, text, &direct),
-                            pom_change(&arena, text, &direct, &other)};
-    for (size_t i = 0; i < COUNT_OF(edited); i++)
-        if (edited[i] && !strstr(text, "<!ENTITY") && !xml_parse(&arena, "fuzz", edited[i], strlen(edited[i]), &error))
-            abort();
     arena_free(&arena);
     return 0;
 }

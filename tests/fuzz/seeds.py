@@ -39,7 +39,7 @@ GRADLE_TREE = b"""runtimeClasspath - Runtime classpath of source set 'main'.
 SETTINGS = (b"classloader.resolve-order: parent-first\n# a comment\nenv.java.opts: -Da=b\n",
             b"classloader:\n  parent-first-patterns:\n    additional: [a., 'b.']\n",
             b"spark.driver.extraClassPath /a/*:/b\\\n  :/c\nspark.jars=a.jar,b.jar\n")
-POM = (b"<project><dependencies><dependency><groupId>g</groupId><artifactId>one</artifactId><version>1</version>"
+POM = (b"<project><dependencies><dependency><groupId>g</groupId><artifactId>a</artifactId><version>1</version>"
        b"</dependency></dependencies><localRepository>${user.home}/r</localRepository></project>")
 
 
@@ -111,6 +111,7 @@ def gather(scratch: Path) -> dict[str, list[bytes]]:
         "code": code,
         "ignore_rules": [IGNORE_RULES],
         "jimage": [jimage([(b"", module), (b"zip", module), (b"compact-cp", module)])],
+        "layout": [b"g/a/1-SNAPSHOT/a-1-20240101.120000-1-core", b"g/a/jars/a-1-tests", b"g/a/1/" + b"5e" * 20 + b"/a-1"],
         "log": [LOG],
         "manifest": [MANIFEST],
         "pom": [POM],
