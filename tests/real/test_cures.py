@@ -1,0 +1,99 @@
+"""A plan, applied to a copy of each broken deployment, lets its job write its rows."""
+import os
+import re
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import cluster
+from parts import HERE, REPOSITORY, call, jdk, resolve, run_job
+from support import RealCase, arguments, java_of
+
+WROTE = "rows: 3"
+FOUNDING_ERROR = r"NoSuchMethodError.*Types\$PrimitiveBuilder\.as"
+# The other two need a jar or a JDK that is not there.
+CURABLE = ("founding", "founding-cluster", "flink-guava", "flink-thin-module", "flink-two-planners", "spark-hive-exec")
+
+
+def listing(home: Path) -> dict[Path, int]:
+    return {path: path.stat().st_ino for path in home.rglob("*") if path.is_file() and path.name != "job.log"}
+
+
+def paste(pom: str, step: Any) -> str:
+    """Does to a POM what the step's Maven snippet tells its reader to."""
+    (snippet,) = [each["text"] for each in step["snippets"] if each["label"] == "Maven"]
+    for comment, block in re.findall(r"(<!--[^\n]*\n)?^(<dependency(?:Management)?>.*?^</dependency(?:Management)?>)", snippet, re.S | re.M):
+        if block.startswith("<dependencyManagement>"):
+            pom = pom.replace("</project>", block + "</project>")
+            continue
+        artifact = re.findall("<artifactId>.*?</artifactId>", block)[0]
+        present = re.search(rf"<dependency>\s*<groupId>[^<]*</groupId>\s*{re.escape(artifact)}.*?</dependency>", pom, re.S)
+        if present:
+            pom = pom.replace(present[0], "" if re.search("delete|first", comment) else block)
+        if "first" in comment:
+            pom = pom.replace("<dependencies>", "<dependencies>" + block, 1)
+        elif not present:
+            pom = pom.replace("</dependencies>", block + "</dependencies>", 1)
+    return pom
+
+
+class Cures(RealCase):
+    def maven_for_the_deployments(self) -> dict[str, str]:
+        """An mvn that uses the settings that the deployments were fetched with."""
+        wrapper = self.tmp / "bin/mvn"
+        wrapper.parent.mkdir()
+        wrapper.write_text(textwrap.dedent(f"""\
+            #!/bin/sh
+            PATH=${{PATH#*:}} exec mvn -s '{HERE / "central-only.xml"}' "$@"
+            """))
+        wrapper.chmod(0o755)
+        return {**os.environ, "PATH": f"{wrapper.parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": self.cache}
+
+    def test_the_script_cures_each_install_and_can_be_undone(self) -> None:
+        for name in CURABLE:
+            with self.subTest(name):
+                home = self.copy(name)
+                before = listing(home)
+                script = self.apply_plan(*arguments(name, home), REPOSITORY)
+                self.scan(*arguments(name, home))
+                self.assertEqual(run_job(home, java_of(name)), WROTE)
+                if name == "founding":
+                    self.assertTrue(list(home.glob("lib/*hive-exec*.jar")), "the plan should keep Hive")
+                call("sh", script, "undo")
+                self.assertEqual(listing(home), before)
+
+    def test_a_started_cluster_fails_is_explained_and_is_cured(self) -> None:
+        home = self.copy("founding-cluster")
+        given = arguments("founding-cluster", home)
+        cluster.configure(home, {})
+        job = cluster.compile_job(home, cluster.JAVA, self.tmp / "job.jar", HERE / "FlinkWrite.java")
+        with cluster.started(home):
+            self.assertNotIn(WROTE, cluster.submit(home, job, "FlinkWrite", self.tmp / "first"))
+        log = home / "log/jobmanager.txt"
+        self.assertRegex(log.read_text(), FOUNDING_ERROR)
+        culprits = [each["culprit"] for each in self.scan("explain", log, *given)["explanations"] if re.search(FOUNDING_ERROR, each["error"])]
+        self.assertEqual(set(culprits), {str(home / "lib/hive-exec-3.1.2.jar")})
+        self.apply_plan(*given)
+        with cluster.started(home):
+            self.assertIn(WROTE, cluster.submit(home, job, "FlinkWrite", self.tmp / "second"))
+
+    def test_the_pasted_exclusion_cures_the_project(self) -> None:
+        home = self.copy("founding-project")
+        self.assertRegex(run_job(home, 8), FOUNDING_ERROR)
+        fixes = self.scan(*arguments("founding-project", home), status=1)["findings"][0]["fixes"]
+        steps = next(fix["steps"] for fix in fixes if {step["action"] for step in fix["steps"]} == {"remove"})
+        pom = (home / "pom.xml").read_text()
+        for step in steps:
+            pom = paste(pom, step)
+        self.assertIn("<exclusion>", pom)
+        (home / "pom.xml").write_text(pom)
+        resolve(home)
+        self.assertEqual(run_job(home, 8), WROTE)
+
+    def test_the_plan_under_maven_cures_the_project_and_keeps_hive(self) -> None:
+        home, script = self.copy("founding-project"), self.tmp / "plan.sh"
+        self.jarclash("--maven", home, "--repository", REPOSITORY, "--jdk", jdk(8), "-o", f"script={script}", status=1,
+                      env=self.maven_for_the_deployments())
+        call("sh", script)
+        self.assertTrue([jar for jar in resolve(home) if jar.name.startswith("hive-exec")])
+        self.assertEqual(run_job(home, 8), WROTE)
