@@ -79,12 +79,10 @@ static bool same_project(const char *group, const char *other) {
 }
 
 static const char *how_they_differ(Arena *arena, Grades grades, size_t count) {
-    const char *classes = text_count(arena, count, "class", "classes");
-    if (grades.different_api == count) return arena_printf(arena, "%s with differing APIs", classes);
     if (grades.different_api)
-        return arena_printf(arena, "%s, %s differing APIs", classes,
-                            text_count(arena, grades.different_api, "with", "with"));
-    return arena_printf(arena, "%s, %s", classes, grades.same_api ? "with the same API" : "byte for byte");
+        return text_count(arena, grades.different_api, "class differs in API", "classes differ in API");
+    if (grades.same_api) return text_count(arena, count, "class has the same API", "classes have the same API");
+    return text_count(arena, count, "class is identical", "classes are identical");
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Names come from the listings. Only the classes that match are parsed, and whole jars only to find callers. */
 #include "commands/which.h"
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/workers.h"
@@ -201,6 +202,7 @@ bool which_run(const ScanOptions *options, const char *query, WhichAnswer *answe
     bool has_inputs = options->paths.count || options->classpaths.count || options->maven_project;
     if (!has_inputs && options->no_cache)
         return FAIL(error, "which: with --no-cache there is no index to search; give a path");
+    if (!has_inputs && options->db && !path_is_file(options->db)) return FAIL(error, "%s: no such index", options->db);
     Which which = {.options = options, .answer = answer, .library = library_open(options, false, error)};
     if (!which.library) return false;
     bool searched = (!has_inputs || resolve_inputs(&which, error)) && search(&which, query, error);

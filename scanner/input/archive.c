@@ -163,8 +163,10 @@ EntryStatus archive_unpack(Archive *archive, const Entry *entry, Buffer *content
     const Buffer *packed = &archive->packed;
     contents->count = 0;
     if (!entry->deflated) {
-        buffer_add(contents, packed->items, packed->count);
-        if (packed->count < entry->size) return ENTRY_CORRUPT;
+        Buffer spare = *contents;
+        *contents = archive->packed;
+        archive->packed = spare;
+        if (contents->count < entry->size) return ENTRY_CORRUPT;
         return entry->packed_size > entry->size ? ENTRY_OVERLONG : ENTRY_READ;
     }
     if (!entry->size && !packed->count) return ENTRY_READ;

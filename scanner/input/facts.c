@@ -47,7 +47,9 @@ static bool check_limits(const Container *container, Error *error) {
             (entry->size <= METADATA_MAX_BYTES && strncasecmp(entry->name, "META-INF/", strlen("META-INF/")) == 0))
             total += entry->size;
     }
-    if (total <= INFLATION_ALLOWANCE_BYTES + INFLATION_MAX_RATIO * container->disk_bytes) return true;
+    /* Only a file has the allowance, or a jar of many small bombs would get it many times over. */
+    uint64_t allowance = container->jar->kind == JAR_NESTED ? 0 : INFLATION_ALLOWANCE_BYTES;
+    if (total <= allowance + INFLATION_MAX_RATIO * container->disk_bytes) return true;
     return FAIL(error, "it inflates past jarclash's limit of %d times its size, as a ZIP bomb does",
                 INFLATION_MAX_RATIO);
 }

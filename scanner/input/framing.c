@@ -12,6 +12,7 @@ enum {
     LOCATOR_SIGNATURE = 0x07064b50,
 };
 enum { ENTRY_BYTES = 46, END_BYTES = 22, END64_BYTES = 56, LOCATOR_BYTES = 20, COMMENT_MAX_BYTES = 0xffff };
+enum { CLOSING_BYTES = END64_BYTES + LOCATOR_BYTES + END_BYTES };
 /* Where the fields of a directory entry are. */
 enum {
     AT_FLAGS = 8,
@@ -172,16 +173,16 @@ static uint8_t *put(uint8_t *at, uint64_t value, size_t size) {
     return at + size;
 }
 
-/* Copies an entry without its flags, time, comment and extra fields. It never grows, so `to` may trail `entry`. */
-static uint8_t *write_plain_entry(uint8_t *to, const uint8_t *entry, const uint64_t wide[WIDE_COUNT]) {
+/* Copies an entry without its flags, time, comment and extra fields. */
+static void append_plain_entry(Buffer *directory, const uint8_t *entry, const uint64_t wide[WIDE_COUNT]) {
     enum { FIRST_DOS_DAY = 0x00210000 };
-    size_t kept_bytes = ENTRY_BYTES + little_endian_u16(entry + AT_NAME_LENGTH);
-    memmove(to, entry, kept_bytes);
+    size_t kept_bytes = ENTRY_BYTES + little_endian_u16(entry + AT_NAME_LENGTH), wide_bytes = 0;
+    VEC_RESERVE(NULL, directory, kept_bytes + EXTRA_HEADER_BYTES + sizeof(uint64_t) * WIDE_COUNT);
+    uint8_t *to = memcpy(directory->items + directory->count, entry, kept_bytes), *extra = to + kept_bytes;
+    directory->count += kept_bytes;
     put(to + AT_FLAGS, 0, 2);
     put(to + AT_TIME, FIRST_DOS_DAY, 4);
     put(to + AT_EXTRA_LENGTH, 0, 6);
-    uint8_t *extra = to + kept_bytes;
-    size_t wide_bytes = 0;
     for (size_t i = 0; i < WIDE_COUNT; i++) {
         if (wide[i] > UINT32_MAX && wide[i] <= INT64_MAX) {
             put(extra + EXTRA_HEADER_BYTES + wide_bytes, wide[i], 8);
@@ -190,40 +191,42 @@ static uint8_t *write_plain_entry(uint8_t *to, const uint8_t *entry, const uint6
             put(to + wide_fields[i], wide[i] < UINT32_MAX ? wide[i] : UINT32_MAX - 1, 4);
         }
     }
-    if (!wide_bytes) return extra;
+    if (!wide_bytes) return;
     put(to + AT_EXTRA_LENGTH, EXTRA_HEADER_BYTES + wide_bytes, 2);
-    return put(put(extra, EXTRA_ZIP64, 2), wide_bytes, 2) + wide_bytes;
+    put(put(extra, EXTRA_ZIP64, 2), wide_bytes, 2);
+    directory->count += EXTRA_HEADER_BYTES + wide_bytes;
+}
+
+/* NULL unless a whole entry stands before the end. */
+static const uint8_t *peek_entry(Source *source, uint64_t at, uint64_t end, size_t *entry_bytes) {
+    const uint8_t *entry = end - at < ENTRY_BYTES ? NULL : source_peek(source, at, ENTRY_BYTES);
+    if (!entry || little_endian_u32(entry) != ENTRY_SIGNATURE) return NULL;
+    *entry_bytes = (size_t)ENTRY_BYTES + little_endian_u16(entry + AT_NAME_LENGTH) +
+                   little_endian_u16(entry + AT_EXTRA_LENGTH) + little_endian_u16(entry + AT_COMMENT_LENGTH);
+    return *entry_bytes > end - at ? NULL : source_peek(source, at, *entry_bytes);
 }
 
 /* Walks by the directory's size and not by its count, which wraps at 65,536. */
-static bool rewrite_directory(Framing *framing, EntryFilter filter) {
-    if (!framing->directory.count) return true;
-    uint8_t *start = (uint8_t *)framing->directory.items, *to = start;
-    const uint8_t *entry = start, *end = start + framing->directory.count;
-    while (entry < end) {
-        if (end - entry < ENTRY_BYTES || little_endian_u32(entry) != ENTRY_SIGNATURE)
-            return reject(framing, 0, "its ZIP directory is corrupt");
-        size_t name_length = little_endian_u16(entry + AT_NAME_LENGTH);
-        size_t entry_bytes = ENTRY_BYTES + name_length + little_endian_u16(entry + AT_EXTRA_LENGTH) +
-                             little_endian_u16(entry + AT_COMMENT_LENGTH);
-        if (entry_bytes > (size_t)(end - entry)) return reject(framing, 0, "its ZIP directory is corrupt");
-        if (!filter.wants || filter.wants(filter.context, (const char *)entry + ENTRY_BYTES, name_length)) {
-            if (!check_entry(framing, entry, entry_bytes)) return false;
-            uint64_t wide[WIDE_COUNT];
-            read_extra_fields(framing, entry, wide);
-            VEC_PUSH(NULL, &framing->local_offsets, wide[WIDE_OFFSET]);
-            to = write_plain_entry(to, entry, wide);
-        }
-        entry += entry_bytes;
+static bool copy_directory(Source *source, uint64_t at, uint64_t end, EntryFilter filter, Framing *framing) {
+    if (!filter.wants) VEC_RESERVE(NULL, &framing->directory, (size_t)(end - at) + CLOSING_BYTES);
+    for (size_t entry_bytes; at < end; at += entry_bytes) {
+        const uint8_t *entry = peek_entry(source, at, end, &entry_bytes);
+        if (!entry) return reject(framing, 0, "its ZIP directory is corrupt");
+        const char *name = (const char *)entry + ENTRY_BYTES;
+        if (filter.wants && !filter.wants(filter.context, name, little_endian_u16(entry + AT_NAME_LENGTH))) continue;
+        if (!check_entry(framing, entry, entry_bytes)) return false;
+        uint64_t wide[WIDE_COUNT];
+        read_extra_fields(framing, entry, wide);
+        VEC_PUSH(NULL, &framing->local_offsets, wide[WIDE_OFFSET]);
+        append_plain_entry(&framing->directory, entry, wide);
     }
-    framing->directory.count = (size_t)(to - start);
     return true;
 }
 
 /* Always ZIP64, with a comment of zeros that fills all of the tail in which libzip looks for other end records. */
 static void append_end(Framing *framing) {
     enum { ZIP64_VERSION = 45 };
-    uint8_t records[END64_BYTES + LOCATOR_BYTES + END_BYTES], *at = records;
+    uint8_t records[CLOSING_BYTES], *at = records;
     at = put(put(at, END64_SIGNATURE, 4), END64_BYTES - 12, 8);
     at = put(put(put(at, ZIP64_VERSION, 2), ZIP64_VERSION, 2), 0, 8);
     at = put(put(at, framing->local_offsets.count, 8), framing->local_offsets.count, 8);
@@ -242,9 +245,7 @@ bool framing_read(Source *source, EntryFilter filter, Framing *framing) {
     uint64_t directory_position = end.position - end.directory_bytes;
     framing->prefix_bytes = directory_position - end.directory_offset;
     framing->body_bytes = source->size - framing->prefix_bytes;
-    if (!source_read_buffer(source, directory_position, end.directory_bytes, &framing->directory))
-        return reject(framing, 0, "its ZIP directory cannot be read");
-    if (!rewrite_directory(framing, filter)) return false;
+    if (!copy_directory(source, directory_position, end.position, filter, framing)) return false;
     append_end(framing);
     return true;
 }

@@ -4,6 +4,8 @@
 #include "input/bounds.h"
 #include "input/parsing.h"
 
+#include <string.h>
+
 typedef struct {
     const Map *names;
     bool multi_release;
@@ -11,6 +13,11 @@ typedef struct {
 
 static bool is_wanted(const void *context, const char *name, size_t length) {
     const Wanted *wanted = context;
+    size_t suffix_length = strlen(".class");
+    /* Most entries are turned away by this alone. */
+    if (length > suffix_length && name[0] != 'M' && name[length - 1] != '/' &&
+        !map_has(wanted->names, hash_bytes(name, length - suffix_length)))
+        return false;
     ClassEntry as;
     return classes_name_entry(name, length, wanted->multi_release, &as) &&
            map_has(wanted->names, hash_bytes(as.name, as.name_length));

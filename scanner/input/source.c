@@ -71,15 +71,24 @@ static bool holds(const Source *source, uint64_t offset, uint64_t size) {
     return offset <= source->size && size <= source->size - offset;
 }
 
+static bool in_window(const Source *source, uint64_t offset, size_t size) {
+    return offset >= source->window_offset && offset + size <= source->window_offset + source->window.count;
+}
+
+const uint8_t *source_peek(Source *source, uint64_t offset, size_t size) {
+    if (!holds(source, offset, size) || (!in_window(source, offset, size) && !move_window(source, offset, size)))
+        return NULL;
+    return (const uint8_t *)source->window.items + (offset - source->window_offset);
+}
+
 bool source_read(Source *source, uint64_t offset, void *bytes, size_t size) {
     if (!holds(source, offset, size)) return false;
     if (!size) return true;
-    if (offset < source->window_offset || offset + size > source->window_offset + source->window.count) {
-        if (size >= READ_AHEAD_MAX_BYTES / 2) return read_file(source, offset, bytes, size);
-        if (!move_window(source, offset, size)) return false;
-    }
-    memcpy(bytes, source->window.items + (offset - source->window_offset), size);
-    return true;
+    if (size >= READ_AHEAD_MAX_BYTES / 2 && !in_window(source, offset, size))
+        return read_file(source, offset, bytes, size);
+    const uint8_t *found = source_peek(source, offset, size);
+    if (found) memcpy(bytes, found, size);
+    return found != NULL;
 }
 
 bool source_read_buffer(Source *source, uint64_t offset, uint64_t size, Buffer *contents) {

@@ -20,6 +20,8 @@ bool source_open(Source *source, const char *path, Error *error);
 /* Takes the buffer over. */
 Source source_of_buffer(Buffer *bytes);
 void source_close(Source *source);
+/* At least one byte, valid until the next call; or NULL. */
+const uint8_t *source_peek(Source *source, uint64_t offset, size_t size);
 /* False unless all of the bytes are there. */
 bool source_read(Source *source, uint64_t offset, void *bytes, size_t size);
 /* The same, replacing the buffer's contents. */

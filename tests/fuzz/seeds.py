@@ -44,7 +44,7 @@ POM = (b"<project><dependencies><dependency><groupId>g</groupId><artifactId>a</a
 
 
 def run(*command: object) -> None:
-    subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([str(word) for word in command], check=True, capture_output=True)
 
 
 def jimage(items: Iterable[tuple[bytes, bytes]]) -> bytes:
@@ -114,6 +114,7 @@ def gather(scratch: Path) -> dict[str, list[bytes]]:
         "layout": [b"g/a/1-SNAPSHOT/a-1-20240101.120000-1-core", b"g/a/jars/a-1-tests", b"g/a/1/" + b"5e" * 20 + b"/a-1"],
         "log": [LOG],
         "manifest": [MANIFEST],
+        "layout": [b"org/g/one/1.0/one-1.0-core", b"g/one/1.0/0123abcd/one-1.0"],
         "pom": [POM],
         "records": records,
         "report": [(scratch / "report.json").read_bytes()],
