@@ -1,10 +1,12 @@
 #include "scan.h"
 
+#include "advice/plan.h"
 #include "base/hash.h"
 #include "checks/damage.h"
 #include "checks/examination.h"
 #include "checks/hudi.h"
 #include "checks/inventory.h"
+#include "checks/joining.h"
 #include "checks/latent.h"
 #include "reports/json.h"
 
@@ -16,7 +18,10 @@ void scan_deployment(Workspace *workspace, const Deployment *deployment, Report 
     diagnosis_rank(diagnosis);
     diagnosis_try_other_orders(diagnosis);
     Overlaps overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
+    size_t first_finding = report->findings.count;
     examine(diagnosis, &overlaps, report);
+    if (!workspace->options->no_plan) plan_make(diagnosis, report, first_finding);
+    joining_check(diagnosis, report);
     inventory_add(deployment, &overlaps, report);
     diagnosis_free(diagnosis);
     map_free(&patient.observed);
@@ -33,7 +38,8 @@ void scan_finish(const Workspace *workspace, Report *report) {
 static void scan_inputs(Workspace *workspace, Report *report) {
     const Inputs *inputs = &workspace->inputs;
     VEC_EACH (deployment, &inputs->deployments) scan_deployment(workspace, deployment, report);
-    VEC_EACH (repository, &inputs->repositories) latent_check(workspace->library, repository, workspace->options->threads, report);
+    VEC_EACH (repository, &inputs->repositories)
+        latent_check(workspace->library, repository, workspace->options->threads, report);
     hudi_check_table_versions(inputs, report);
     damage_report_problems(inputs, report);
     scan_finish(workspace, report);

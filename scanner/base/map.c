@@ -22,3 +22,11 @@ void map_free(Map *map) {
     free(map->slots);
     *map = (Map){0};
 }
+
+bool map_is_subset(const Map *part, const Map *whole) {
+    for (uint32_t i = 0; i < part->capacity; i++) {
+        MapSlot slot = part->slots[i];
+        if (slot.value_plus_one && !map_has(whole, (uint64_t)slot.key_high << 32 | slot.key_low)) return false;
+    }
+    return true;
+}

@@ -24,6 +24,8 @@ typedef struct {
 /* Makes room for `count` keys in all. */
 void map_reserve(Map *map, size_t count);
 void map_free(Map *map);
+/* Whether `whole` has every key of `part`. */
+bool map_is_subset(const Map *part, const Map *whole);
 
 static inline uint32_t map_home(const Map *map, uint64_t key) {
     return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & (map->capacity - 1);

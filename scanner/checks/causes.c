@@ -43,7 +43,7 @@ static void put_in_order(Syndrome *syndrome) {
     map_free(&seen);
 }
 
-Syndromes causes_gather(Arena *arena, const Symptoms *symptoms) {
+Syndromes causes_gather(Arena *arena, const Symptoms *symptoms, Severity least) {
     Map worst = {0}, position_of = {0};
     uint64_t *strands = memory_alloc(symptoms->count * sizeof *strands);
     for (size_t i = 0; i < symptoms->count; i++) {
@@ -56,6 +56,7 @@ Syndromes causes_gather(Arena *arena, const Symptoms *symptoms) {
         const Symptom *symptom = &symptoms->items[i];
         Syndrome fresh = {
             .rule = symptom->cause.rule, .severity = map_get(&worst, strands[i]), .culprit = symptom->cause.culprit};
+        if (fresh.severity < least) continue;
         uint64_t key = hash_mix(hash_mix(fresh.rule, fresh.severity), fresh.culprit->id);
         uint32_t position = map_intern(&position_of, key, (uint32_t)syndromes.count);
         if (position == syndromes.count) VEC_PUSH(arena, &syndromes, fresh);

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef VEC(Syndrome) Syndromes;
 
-Syndromes causes_gather(Arena *arena, const Symptoms *symptoms);
+/* Leaves out those below `least`. */
+Syndromes causes_gather(Arena *arena, const Symptoms *symptoms, Severity least);
 
 #endif

@@ -74,6 +74,25 @@ static Symptoms fold_symptoms(Diagnosis *diagnosis, Report *report, size_t first
     return rest;
 }
 
+/* Where Hudi's rules foretell an error that linking then shows, that is one cause. The findings that speak of link
+ * failures come last, so one of them takes the place of each that goes. */
+static void fold_mixtures(Syndromes *syndromes, Report *report, size_t first) {
+    VEC_EACH (syndrome, syndromes) {
+        if (syndrome->rule != RULE_SHADOWED_CLASS || syndrome->severity != SEVERITY_ERROR) continue;
+        for (size_t i = first; i < report->findings.count; i++) {
+            Finding *mixture = &report->findings.items[i];
+            if (mixture->rule != RULE_MIXED_HUDI || !text_equal(mixture->parties.items[0].jar, syndrome->culprit->path))
+                continue;
+            VEC_PUSH(&report->arena, &report->findings.items[syndrome->finding].details,
+                     arena_printf(&report->arena, "By Hudi's rules, %s.", mixture->message));
+            *mixture = report->findings.items[--report->findings.count];
+            VEC_EACH (moved, syndromes)
+                if (moved->finding == report->findings.count) moved->finding = i;
+            break;
+        }
+    }
+}
+
 /* Two versions of one artifact have one key, so each can have a finding with the same fingerprint. */
 static void make_fingerprints_unique(Report *report, size_t first) {
     Map seen = {0};
@@ -87,17 +106,27 @@ static void make_fingerprints_unique(Report *report, size_t first) {
     map_free(&seen);
 }
 
-Syndromes examine(Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
+static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
     size_t first = report->findings.count;
     examine_jars(diagnosis, report);
     Symptoms symptoms = fold_symptoms(diagnosis, report, first);
-    Syndromes syndromes = causes_gather(&diagnosis->arena, &symptoms);
+    Syndromes syndromes = causes_gather(&diagnosis->arena, &symptoms, least);
     VEC_EACH (syndrome, &syndromes) {
         syndrome->finding = report->findings.count;
         Finding finding = link_finding(syndrome, diagnosis->world, overlaps, report);
         VEC_PUSH(&report->arena, &report->findings, finding);
     }
-    overlaps_report(overlaps, diagnosis->world, report);
+    fold_mixtures(&syndromes, report, first);
+    if (least == SEVERITY_NOTE) overlaps_report(overlaps, diagnosis->world, report);
     make_fingerprints_unique(report, first);
     return syndromes;
+}
+
+Syndromes examine(Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
+    return examine_from(SEVERITY_NOTE, diagnosis, overlaps, report);
+}
+
+Syndromes examine_errors(Diagnosis *diagnosis, Report *report) {
+    Overlaps overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
+    return examine_from(SEVERITY_ERROR, diagnosis, &overlaps, report);
 }

@@ -50,18 +50,21 @@ uint32_t factories_loader(const Deployment *deployment) {
     return 0;
 }
 
-/* Follows a method that only passes on another's result, as Scala's accessors do. NULL if it is computed. */
-static const char *returned_text(const World *world, Found method, int delegations_left) {
-    if (method.node == NONE || !world_placement(world, method.node)->slot || delegations_left == 0) return NULL;
-    const Placement *placement = world_placement(world, method.node);
-    const Member *member = found_member(world, method);
-    if (member->use_count == 0 || member->use_count > 2) return NULL;
-    uint32_t use = member->first_use + member->use_count - 1;
-    Reference last = code_use(placement->code, use);
-    if (last.kind == REF_RETURNED_TEXT) return placement->code->text + last.owner;
-    Target target = placement->targets[placement->code->uses[use] & USE_INDEX_MASK];
-    if (reference_is_field(last) || !target_resolves(target) || target.member == NO_MEMBER) return NULL;
-    return returned_text(world, (Found){target.node, target.member}, delegations_left - 1);
+/* Follows methods that only pass on another's result, as bridges and Scala's accessors do. Gives the constant at the
+ * end, or NULL if it is computed; `method` becomes the last one followed. */
+static const char *returned_text(const World *world, Found *method) {
+    for (int delegations = 0; method->node != NONE && delegations < MOST_DELEGATIONS; delegations++) {
+        const Placement *placement = world_placement(world, method->node);
+        const Member *member = found_member(world, *method);
+        if (member->use_count == 0 || member->use_count > 2) return NULL;
+        uint32_t use = member->first_use + member->use_count - 1;
+        Reference last = code_use(placement->code, use);
+        if (last.kind == REF_RETURNED_TEXT) return placement->code->text + last.owner;
+        Target target = placement->targets[placement->code->uses[use] & USE_INDEX_MASK];
+        if (reference_is_field(last) || !target_resolves(target) || target.member == NO_MEMBER) return NULL;
+        *method = (Found){target.node, target.member};
+    }
+    return NULL;
 }
 
 /* Flink first keeps the factories of the interface it wants, and never asks for one that others extend. */
@@ -86,18 +89,6 @@ static bool share_a_role(const Ids *a, const Ids *b) {
 
 static bool read_factory(Lookup *lookup, uint32_t node, Factory *factory);
 
-static bool asks_another_factory(const Lookup *lookup, Found method) {
-    const World *world = lookup->hierarchy.world;
-    if (method.node == NONE) return false;
-    const JarCode *code = world_code(world, method.node);
-    const Member *member = found_member(world, method);
-    for (uint32_t i = member->first_use; i < member->first_use + member->use_count; i++)
-        if (code_use(code, i).kind == REF_INTERFACE &&
-            code->selectors[code_use(code, i).selector].key == lookup->identifier_key)
-            return true;
-    return false;
-}
-
 /* Flink's planner loader lists stand-ins, each answering for the factory of its role in the planner's own loader. */
 static const char *identifier_in_component(Lookup *lookup, const Ids *roles) {
     const World *world = lookup->hierarchy.world;
@@ -120,9 +111,9 @@ static bool read_factory(Lookup *lookup, uint32_t node, Factory *factory) {
     const World *world = lookup->hierarchy.world;
     if (!world_loads(world, node) || !hierarchy_is_subtype(&lookup->hierarchy, node, lookup->interface)) return false;
     Found method = hierarchy_select(&lookup->hierarchy, node, lookup->identifier_key);
-    *factory = (Factory){
-        .node = node, .identifier = returned_text(world, method, MOST_DELEGATIONS), .roles = roles_of(lookup, node)};
-    if (!factory->identifier && world_placement(world, node)->loader == 0 && asks_another_factory(lookup, method))
+    *factory = (Factory){.node = node, .identifier = returned_text(world, &method), .roles = roles_of(lookup, node)};
+    bool asks_another_factory = !factory->identifier && method.node == lookup->interface;
+    if (asks_another_factory && world_placement(world, node)->loader == 0)
         factory->identifier = identifier_in_component(lookup, &factory->roles);
     return factory->identifier != NULL;
 }

@@ -7,4 +7,7 @@
 /* For every symptom, each of which has its cause and doubt. */
 void severity_assign(Diagnosis *diagnosis);
 
+/* Whether library code of this doubt runs surely enough for a hidden copy to be an error there. */
+bool severity_is_plausible_shadowing(unsigned doubt);
+
 #endif

@@ -62,6 +62,10 @@ typedef struct {
 
 typedef VEC(Failure) Failures;
 
+static inline bool failure_is_of_instances(const Failure *failure) {
+    return failure->kind >= FAILURE_ABSTRACT_OPEN && failure->kind <= FAILURE_WEAK_OVERRIDE;
+}
+
 typedef struct World World;
 
 /* The simple name of what the JVM throws. */

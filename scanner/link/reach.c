@@ -345,10 +345,6 @@ unsigned reach_service(const Reach *reach, uint32_t interface) {
     return DOUBT_UNREACHED - reach->classes[interface].served;
 }
 
-static bool is_of_instances(const Failure *failure) {
-    return failure->kind >= FAILURE_ABSTRACT_OPEN && failure->kind <= FAILURE_WEAK_OVERRIDE;
-}
-
 /* It takes both an instance and a call. */
 static unsigned doubt_of_bad_call(Reach *reach, const Failure *failure) {
     unsigned made = doubt_of(reach, STEP_INSTANTIATE, failure->caller, 0);
@@ -361,7 +357,7 @@ static unsigned doubt_of_bad_call(Reach *reach, const Failure *failure) {
 }
 
 unsigned reach_failure(Reach *reach, const Failure *failure) {
-    if (is_of_instances(failure)) return doubt_of_bad_call(reach, failure);
+    if (failure_is_of_instances(failure)) return doubt_of_bad_call(reach, failure);
     if (failure->method == NONE) return reach_class(reach, failure->caller);
     unsigned doubt = doubt_of(reach, STEP_RUN, failure->caller, failure->method);
     if (doubt == DOUBT_UNREACHED) return doubt;
@@ -372,7 +368,7 @@ unsigned reach_failure(Reach *reach, const Failure *failure) {
 }
 
 Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {
-    StepKind kind = is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
+    StepKind kind = failure_is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
     if (failure->method != NONE) kind = STEP_RUN;
     uint32_t last = NONE;
     VEC_EACH (step, &reach->steps)

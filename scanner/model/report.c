@@ -35,7 +35,7 @@ size_t grades_total(const Grades *grades) {
     return (size_t)grades->identical + grades->same_api + grades->different_api;
 }
 
-static int compare_findings(const void *first, const void *second) {
+int finding_compare(const void *first, const void *second) {
     const Finding *a = first, *b = second;
     int order = COMPARE(b->severity, a->severity);
     if (!order) order = COMPARE(a->rule, b->rule);
@@ -46,7 +46,7 @@ static int compare_findings(const void *first, const void *second) {
 }
 
 void report_sort_findings(Report *report) {
-    VEC_SORT(&report->findings, compare_findings);
+    VEC_SORT(&report->findings, finding_compare);
 }
 
 void report_free(Report *report) {

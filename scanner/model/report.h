@@ -194,6 +194,8 @@ const char *report_jar_place(const Report *report, const char *path);
 size_t grades_total(const Grades *grades);
 /* Most important first; the order is total, so it does not depend on the order of discovery. */
 void report_sort_findings(Report *report);
+/* That order, for qsort. */
+int finding_compare(const void *first, const void *second);
 void report_free(Report *report);
 
 /* Sets the fingerprint from the rule and these keys, in any order. Keys hold no directory and no version. */

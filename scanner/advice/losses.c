@@ -1,0 +1,173 @@
+#include "advice/losses.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "checks/evidence.h"
+#include "checks/parties.h"
+#include "model/libraries.h"
+
+enum { WEIGHT_REACHED_FAILURE = 100, WEIGHT_PROVIDER = 20, WEIGHT_REACHED_CLASS = 10, WEIGHT_UNREACHED_FAILURE = 1 };
+
+/* Within this much doubt of an entry point, a library that lacks a class is not an optional feature lost. */
+enum { RUINOUS_DOUBT = DOUBT_ENTRY };
+
+typedef struct {
+    const char *name;
+    size_t count;
+} Tally;
+
+typedef struct {
+    Map positions;
+    VEC(Tally) tallies;
+    size_t total;
+} Tallies;
+
+typedef struct {
+    Arena *arena;
+    const Trial *before, *after;
+    Losses losses;
+    Tallies gone, users;
+    size_t reached, unreached;
+    const Symptom *sample;
+} Account;
+
+static void count(Arena *arena, Tallies *tallies, const char *name, size_t length) {
+    uint32_t position = map_intern(&tallies->positions, hash_bytes(name, length), (uint32_t)tallies->tallies.count);
+    if (position == tallies->tallies.count) VEC_PUSH(arena, &tallies->tallies, (Tally){name, 0});
+    tallies->tallies.items[position].count++;
+    tallies->total++;
+}
+
+static int larger_first(const void *first, const void *second) {
+    const Tally *a = first, *b = second;
+    return a->count != b->count ? COMPARE(b->count, a->count) : strcmp(a->name, b->name);
+}
+
+static const char *package_title(Arena *arena, const char *class_name) {
+    const char *slash = strrchr(class_name, '/');
+    return text_swapped(
+        arena, arena_substring(arena, class_name, slash ? (size_t)(slash - class_name) : strlen(class_name)), '/', '.');
+}
+
+static Strings leading_titles(Arena *arena, Tallies *tallies, const char *(*title_of)(Arena *, const char *)) {
+    VEC_SORT(&tallies->tallies, larger_first);
+    Strings titles = {0};
+    Map seen = {0};
+    VEC_EACH (tally, &tallies->tallies) {
+        const char *title = title_of(arena, tally->name);
+        if (map_add(&seen, hash_text(title))) VEC_PUSH(arena, &titles, title);
+    }
+    map_free(&seen);
+    return titles;
+}
+
+static bool is_anywhere(const World *world, uint32_t name) {
+    for (size_t loader = 0; loader < world->deployment->loaders.count; loader++)
+        if (world->first_copy[loader][name] != NONE) return true;
+    return false;
+}
+
+static void count_classes(Account *account) {
+    const Diagnosis *before = account->before->diagnosis;
+    const World *world = before->world;
+    for (uint32_t id = 0; id < world->nodes.count; id++) {
+        const Node *node = world_node(world, id);
+        if (!node->defined || !world_jar(world, id) || is_anywhere(account->after->diagnosis->world, node->name))
+            continue;
+        const char *name = world_name(world, id);
+        count(account->arena, &account->gone, name, library_vendor_length(name));
+        if (reach_class(before->reach, id) < DOUBT_GUARDED) account->losses.weight += WEIGHT_REACHED_CLASS;
+    }
+}
+
+/* A jar that only leaves with another's branch of a dependency tree may well come back by a path that is not shown. */
+static bool is_surely_gone(const Account *account, uint32_t name) {
+    const World *world = account->before->diagnosis->world;
+    uint32_t node = world_find(world, 0, name);
+    if (!world->deployment->project || node == NONE) return true;
+    VEC_EACH (change, &account->after->changes)
+        if (change->jar == world_jar(world, node)) return true;
+    return false;
+}
+
+static void count_failures(Account *account) {
+    Map seen = {0};
+    VEC_EACH (symptom, &account->after->diagnosis->symptoms) {
+        if (map_has(&account->before->failures, symptom->key)) continue;
+        const World *world = symptom->diagnosis->world;
+        bool reached = symptom->doubt < DOUBT_GUARDED,
+             is_entry = reach_is_entry(symptom->diagnosis->reach, symptom->failure->caller);
+        bool library_lacks_class = symptom->cause.rule == RULE_MISSING_DEPENDENCY &&
+                                   !reach_is_entry(symptom->diagnosis->reach, symptom->cause.user);
+        account->losses.ruinous |=
+            library_lacks_class && symptom->doubt <= RUINOUS_DOUBT && is_surely_gone(account, symptom->cause.name);
+        if (!map_add(&seen, hash_mix(symptom->key, reached))) continue;
+        account->reached += reached;
+        account->unreached += !reached;
+        if (!account->sample || symptom->doubt < account->sample->doubt) account->sample = symptom;
+        const char *caller = world_name(world, symptom->failure->caller);
+        if (reached && is_entry)
+            count(account->arena, &account->users, caller,
+                  catalog_package_of(world->catalog, world_node(world, symptom->failure->caller)->name)->length);
+    }
+    map_free(&seen);
+    account->losses.weight += account->reached * WEIGHT_REACHED_FAILURE + account->unreached * WEIGHT_UNREACHED_FAILURE;
+}
+
+static void list_providers(Arena *arena, const World *world, Map *seen, Strings *fresh) {
+    VEC_EACH (placement, &world->placements) {
+        if (!placement->slot) continue;
+        VEC_EACH (file, &placement->slot->jar->facts.services)
+            VEC_EACH (provider, &file->providers)
+                if (map_add(seen, hash_mix(hash_text(file->interface), hash_text(*provider))) && fresh &&
+                    world_loads(world, world_find(world, placement->loader, catalog_name(world->catalog, *provider))))
+                    VEC_PUSH(arena, fresh, *provider);
+    }
+}
+
+static void word_providers(Account *account) {
+    Arena *arena = account->arena;
+    Map seen = {0};
+    Strings lost = {0};
+    list_providers(arena, account->after->diagnosis->world, &seen, NULL);
+    list_providers(arena, account->before->diagnosis->world, &seen, &lost);
+    map_free(&seen);
+    if (lost.count == 0) return;
+    account->losses.weight += lost.count * WEIGHT_PROVIDER;
+    const char *number = text_count(arena, lost.count, "service provider", "service providers");
+    VEC_PUSH(arena, &account->losses.sentences, arena_printf(arena, "%s: %s.", number, list_in_words(arena, &lost)));
+    if (!account->losses.brief) account->losses.brief = arena_printf(arena, "loses %s", number);
+}
+
+static void word_failures(Account *account, const Strings *libraries) {
+    Arena *arena = account->arena;
+    if (!account->sample) return;
+    ReportedFailure sample = evidence_failure(arena, account->sample);
+    const char *references = text_count(arena, account->reached + account->unreached, "reference", "references");
+    const char *where = account->reached ? "in optional code" : "in code that nothing calls";
+    Strings users = leading_titles(arena, &account->users, package_title);
+    if (users.count) where = arena_printf(arena, "in %s", list_in_words(arena, &users));
+    VEC_PUSH(arena, &account->losses.sentences,
+             arena_printf(arena, "%s %s, which would now fail, such as %s in %s.", references, where, sample.kind,
+                          sample.caller));
+    if (users.count && libraries->count)
+        account->losses.brief = arena_printf(arena, "%s loses its %s classes", users.items[0], libraries->items[0]);
+    else
+        account->losses.brief = arena_printf(arena, "breaks %s %s", references, where);
+}
+
+Losses losses_between(Arena *arena, const Trial *before, const Trial *after) {
+    Account account = {.arena = arena, .before = before, .after = after};
+    count_classes(&account);
+    count_failures(&account);
+    Strings libraries = leading_titles(arena, &account.gone, library_title);
+    if (libraries.count)
+        VEC_PUSH(arena, &account.losses.sentences,
+                 arena_printf(arena, "%s of %s.", text_count(arena, account.gone.total, "class", "classes"),
+                              list_in_words(arena, &libraries)));
+    word_failures(&account, &libraries);
+    word_providers(&account);
+    map_free(&account.gone.positions);
+    map_free(&account.users.positions);
+    return account.losses;
+}

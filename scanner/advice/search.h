@@ -1,0 +1,24 @@
+/* Searches for the cure of one error, by trying candidates and following up on what each uncovers. */
+#ifndef JARCLASH_ADVICE_SEARCH_H
+#define JARCLASH_ADVICE_SEARCH_H
+
+#include "advice/losses.h"
+
+typedef struct {
+    Changes changes; /* beyond those of the trial that the search began from */
+    Trial *trial;    /* after them, where they cure the error and bring no other; else NULL */
+    Losses losses;
+    const char *why_not; /* where they do not */
+} Attempt;
+
+typedef VEC(Attempt) Attempts;
+
+typedef struct {
+    Attempts cures;    /* the one that loses least first, then the shortest */
+    Attempts failures; /* of the obvious candidates */
+} SearchResult;
+
+/* The caller frees the cures' trials. */
+SearchResult search_cures(Arena *arena, Trial *start, const Ailment *ailment, bool only_removals);
+
+#endif
