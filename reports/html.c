@@ -292,7 +292,7 @@ void html_render_diff(const View *view, const Diff *diff) {
     VEC_EACH (change, &diff->findings) {
         if (!change->worse || view_change_is_minor(change) || page.html.bytes.count > FINDINGS_BYTES_MAX) {
             Rows *rows = view_change_is_minor(change) ? &notes.rows : &others.rows;
-VEC_PUSH(view->arena, rows, view_change(view, change));
+            VEC_PUSH(view->arena, rows, view_change(view, change));
             continue;
         }
         if (!page.sections.count) open_section(&page, "findings", "New and worse findings");

@@ -45,7 +45,6 @@ static void add_parties(const View *view, Rows *rows, const Finding *finding) {
 
 static const char *classes_line(const View *view, const Finding *finding) {
     const char *example = view_main_class(view, finding);
-    if (!example) return NULL;
     if (finding->classes.count == 1) return example;
     return arena_printf(view->arena, "%s, such as %s", view_classes(view, finding), example);
 }
@@ -146,8 +145,9 @@ void text_write_headline(const View *view, const Finding *finding) {
 
 const char *text_evidence(const View *view, const Finding *finding) {
     if (!finding->failures.count) {
-        const char *classes = classes_line(view, finding);
-        return classes || !finding->details.count ? classes : finding->details.items[0];
+        const char *example = view_main_class(view, finding);
+        if (!example) return finding->details.count ? finding->details.items[0] : NULL;
+        return arena_printf(view->arena, "%s %s", finding->classes.count > 1 ? "classes such as" : "class", example);
     }
     const ReportedFailure *first = finding->failures.items;
     const char *rest =

@@ -36,8 +36,12 @@ const char *view_deployment(const View *view, const char *name) {
 const char *view_where(const View *view, const char *deployment) {
     const Report *report = view->report;
     bool several = report->deployments.count > 1 || report->kind == REPORT_AUDIT;
-    if (!several || !*deployment) return NULL;
-    return text_equal(deployment, report->subject) ? "the jar itself" : view_deployment(view, deployment);
+    if (!several || !*deployment || text_equal(deployment, report->subject)) return NULL;
+    const char *name = path_name(deployment);
+    VEC_EACH (other, &report->deployments)
+        if (text_equal(path_name(other->name), name) && !text_equal(other->name, deployment))
+            return view_deployment(view, deployment);
+    return name;
 }
 
 const char *view_count(const View *view, size_t count, const char *one, const char *many) {
@@ -209,8 +213,8 @@ bool view_explains(const View *view, const Finding *finding) {
 }
 
 static AuditRow audit_row(const View *view, const char *deployment, const char *stack) {
-    const char *where = view_where(view, deployment);
-    AuditRow row = {.name = where ? where : deployment, .stack = stack};
+    bool is_subject = text_equal(deployment, view->report->subject);
+    AuditRow row = {.name = is_subject ? "the jar itself" : view_deployment(view, deployment), .stack = stack};
     VEC_EACH (finding, &view->report->findings) {
         if (!text_equal(finding->deployment, deployment)) continue;
         row.counts[finding->severity]++;

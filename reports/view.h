@@ -17,7 +17,7 @@ const char *view_path(const View *view, const char *deployment, const char *path
 /* The same for a jar of a finding, but just the file name where the path is long and the name is clear. */
 const char *view_jar(const View *view, const Finding *finding, const char *path);
 const char *view_deployment(const View *view, const char *name);
-/* The finding's deployment where the report has several, else NULL. */
+/* A short name for a deployment where the report has several, else NULL. */
 const char *view_where(const View *view, const char *deployment);
 
 /* "1,418 classes". */
