@@ -34,6 +34,16 @@ static Trial *try_candidate(Search *search, const Trial *before, const Changes *
     return trial;
 }
 
+static size_t count_broken_rivals(const Trial *trial, const Ailment *ailment) {
+    size_t count = 0;
+    VEC_EACH (symptom, &trial->diagnosis->symptoms) {
+        if (symptom->doubt >= DOUBT_GUARDED) continue;
+        const char *path = world_jar(symptom->diagnosis->world, symptom->cause.user)->path;
+        VEC_EACH (party, &ailment->finding->parties) count += text_equal(party->jar, path);
+    }
+    return count;
+}
+
 static Attempt judge(const Search *search, Trial *trial) {
     Arena *arena = search->arena;
     Attempt attempt = {0};
@@ -48,6 +58,7 @@ static Attempt judge(const Search *search, Trial *trial) {
         attempt.why_not = "brings a new error";
     } else {
         attempt.losses = losses_between(arena, search->start, trial);
+        if (search->ailment->finding->rule == RULE_AMBIGUOUS_PROVIDER) attempt.broken_rivals = count_broken_rivals(trial, search->ailment);
         if (attempt.losses.ruinous)
             attempt.why_not = "leaves a library without classes that it needs";
         else
@@ -112,7 +123,8 @@ static Attempt follow_up(Search *search, Trial *trial, bool only_removals, unsig
 }
 
 static int compare_cures(const Attempt *a, const Attempt *b) {
-    int order = COMPARE(a->losses.weight, b->losses.weight);
+    int order = COMPARE(a->broken_rivals, b->broken_rivals);
+    if (!order) order = COMPARE(a->losses.weight, b->losses.weight);
     return order ? order : COMPARE(a->changes.count, b->changes.count);
 }
 

@@ -71,6 +71,13 @@ static int surer_first(const void *first, const void *second) {
     return order ? order : COMPARE(a->key, b->key);
 }
 
+/* An inner class runs for its outer one, which the joiner's copy would then be. */
+static bool outer_class_is_from(const World *world, uint32_t node, const Jar *jar) {
+    const char *name = world_name(world, node);
+    uint32_t outer = world_find(world, 0, map_get(&world->catalog->name_ids, hash_bytes(name, strcspn(name, "$"))));
+    return outer != NONE && world_jar(world, outer) == jar;
+}
+
 /* The failures that the joiner brings to code which runs today, so the deployment's own reach serves. */
 static Symptoms new_symptoms(Joining *joining, const Diagnosis *joined, const Jar *joiner) {
     const World *world = joined->world;
@@ -85,6 +92,7 @@ static Symptoms new_symptoms(Joining *joining, const Diagnosis *joined, const Ja
                                .doubt = reach_failure(joining->base->reach, failure)};
             if (!severity_is_plausible_shadowing(symptom.doubt) || map_has(&joining->known_failures, symptom.key))
                 continue;
+            if (outer_class_is_from(world, failure->caller, joiner)) continue;
             symptom.cause = blame_failure(&blamer, failure);
             if (symptom.cause.rule == RULE_SHADOWED_CLASS && symptom.cause.culprit == joiner)
                 VEC_PUSH(NULL, &symptoms, symptom);
