@@ -183,7 +183,7 @@ static void relist(Edit *edit, const Project *project) {
         if (!old->dependency && (!old->named_by || old->is_job)) VEC_PUSH(edit->arena, &slots, *old);
     }
     VEC_EACH (slot, &listed) {
-        slot->is_engine = slot->jar == engine;
+        slot->is_engine = engine && slot->jar == engine;
         VEC_PUSH(edit->arena, &slots, *slot);
         if (!slot->jar->facts.class_path.count) continue;
         VEC_EACH (old, &loader->slots)

@@ -103,7 +103,7 @@ static char *percent_decoded(Arena *arena, const char *text) {
     char *decoded = arena_string(arena, text), *to = decoded;
     for (; *text; text++) {
         bool escape = *text == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
-        *to++ = escape ? (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16) : *text;
+        *to++ = (char)(escape ? strtol((char[]){text[1], text[2], '\0'}, NULL, 16) : *text);
         if (escape) text += 2;
     }
     *to = '\0';

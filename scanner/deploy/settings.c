@@ -34,7 +34,7 @@ static char *unescape(Arena *arena, char **cursor, const char *stops) {
             buffer_add_char(&text, *at);
         } else if (*++at != 'u') {
             const char *letter = strchr(letters, *at);
-            buffer_add_char(&text, letter ? controls[letter - letters] : *at);
+            buffer_add_char(&text, *(letter ? &controls[letter - letters] : at));
         } else if (strspn(at + 1, "0123456789abcdefABCDEF") >= 4) {
             buffer_add_code_point(&text, (uint32_t)strtoul((char[]){at[1], at[2], at[3], at[4], '\0'}, NULL, 16));
             at += 4;

@@ -16,7 +16,7 @@ static const char *written_value(Arena *arena, SettingsFormat format, const char
     buffer_add_text(&text, quote);
     for (; *value; value++) {
         if (*value == '\\' || *value == '\n' || *value == *quote) buffer_add_char(&text, '\\');
-        buffer_add_char(&text, *value == '\n' ? 'n' : *value);
+        buffer_add_char(&text, (char)(*value == '\n' ? 'n' : *value));
     }
     buffer_add_text(&text, quote);
     return buffer_finish(&text, arena);

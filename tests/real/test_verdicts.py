@@ -53,6 +53,6 @@ class Verdicts(RealCase):
     def test_a_tree_gives_the_classpath_that_maven_does(self) -> None:
         home = deployment("founding-project")
         expected = [str(path) for path in classpath_of(home) if path.suffix == ".jar"]
-        for given in ([home / "tree.txt"], [home / "classpath.txt"], ["--classpath", f"@{home}/classpath.txt"]):
-            report = self.scan(*given, "--repository", REPOSITORY, "--no-plan", "--fail-on", "never")
+        for given in (f"{home}/tree.txt", f"{home}/classpath.txt", f"--classpath=@{home}/classpath.txt"):
+            report = self.scan(given, "--repository", REPOSITORY, "--no-plan", "--fail-on", "never")
             self.assertEqual(report["deployments"][0]["loaders"][0]["jars"], expected)
