@@ -113,9 +113,16 @@ static void add_fixes(const View *view, Rows *rows, const Finding *finding, bool
         const char *outcome = fix->outcome && *fix->outcome ? fix->outcome : NULL;
         VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix->verdict), styles[fix->verdict], fix->summary, outcome});
         if (fix->verdict == FIX_RECOMMENDED && plan_follows) continue;
-        bool in_full = is_verbose(view) || fix->verdict != FIX_WORKS || view_only_removes(fix);
-        VEC_EACH (step, &fix->steps)
-            if (in_full) add_step_details(view, rows, step);
+        if (!is_verbose(view) && fix->verdict == FIX_WORKS && !view_only_removes(fix)) continue;
+        VEC_EACH (step, &fix->steps) {
+            if (fix->steps.count > 1)
+                add_row(view, rows, "",
+                        arena_printf(view->arena, "%td. %s", step - fix->steps.items + 1, step->summary));
+            if (is_verbose(view) || fix->verdict != FIX_UNVERIFIED)
+                add_step_details(view, rows, step);
+            else
+                add_snippets(view, rows, step); /* the outcome says why it is untried */
+        }
     }
     if (!finding->fixes.count && finding->severity != SEVERITY_NOTE)
         add_row(view, rows, "help", rule_info(finding->rule)->help);
@@ -129,6 +136,8 @@ static void write_body(const View *view, const Finding *finding, bool plan_follo
     text_add_failures(view, &rows, breaks, &finding->failures);
     add_call_path(view, &rows, &finding->call_path);
     add_list(view, &rows, "detail", &finding->details, DETAILS_SHOWN);
+    terminal_rows(view, &rows);
+    rows.count = 0; /* outcomes get a column of their own, apart from the jars' remarks */
     add_fixes(view, &rows, finding, plan_follows);
     if (is_verbose(view)) add_row(view, &rows, "id", finding->fingerprint);
     terminal_rows(view, &rows);

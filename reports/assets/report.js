@@ -85,8 +85,8 @@
 
   let unfolded = [];
   addEventListener("beforeprint", () => {
-    unfolded = all(".finding:not(.note):not([open])");
-    for (const finding of unfolded) finding.open = true;
+    unfolded = all(".finding:not(.note):not([open]), .finding.error td > .more:not([open])");
+    for (const fold of unfolded) fold.open = true;
   });
-  addEventListener("afterprint", () => unfolded.forEach((finding) => (finding.open = false)));
+  addEventListener("afterprint", () => unfolded.forEach((fold) => (fold.open = false)));
 })();

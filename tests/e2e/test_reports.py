@@ -108,6 +108,34 @@ class Formats(Clash):
         self.assertTrue(self.read("log").startswith("earlier\n## jarclash: FAILED"))
 
 
+class Script(Clash):
+    def test_cures_the_clash_on_a_real_jvm_and_undoes_it(self):
+        lib = self.clash(folder=HOSTILE)
+        before = harness.read_files(lib)
+        folders = sorted(path for path in self.tmp.iterdir() if path.is_dir())
+        self.jarclash(lib, "-o", "script=fix.sh", status=1)
+        self.assertIn("NoSuchMethodError", harness.run_java(sorted(lib.glob("*.jar")), "App").stderr)
+        subprocess.run(["sh", "fix.sh"], cwd=self.tmp, check=True, capture_output=True)
+        self.assertEqual(harness.run_java(sorted(lib.glob("*.jar")), "App").returncode, 0)
+        self.jarclash(lib, status=0)
+        subprocess.run(["sh", "fix.sh", "undo"], cwd=self.tmp, check=True, capture_output=True)
+        self.assertEqual(harness.read_files(lib), before)
+        self.assertEqual(sorted(self.tmp.iterdir()), sorted([*folders, self.tmp / "fix.sh"]))
+
+    def test_names_a_file_that_is_not_utf8_even_from_the_cache(self):
+        old, new = library()
+        try:
+            self.jar(os.fsdecode(b"lib/\xfe-app.jar"), application("p.Lib.f();"), main="App")
+        except OSError:
+            self.skipTest("this file system takes only UTF-8 names")
+        self.jar(os.fsdecode(b"lib/\xfe-old.jar"), old)
+        self.jar(os.fsdecode(b"lib/\xfe-wanted.jar"), new)
+        first, again = (self.jarclash("lib", "-o", "script", status=1).stdout for _ in range(2))
+        self.assertEqual(first, again)
+        subprocess.run(["sh", self.write("fix.sh", again)], check=True, capture_output=True)
+        self.jarclash("lib", status=0)
+
+
 class Gates(Clash):
     def test_a_baseline_survives_a_move_and_a_version_bump_but_not_a_new_reference(self):
         self.jarclash(self.clash(), "--write-baseline", "base.json", status=0)
