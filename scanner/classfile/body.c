@@ -20,21 +20,20 @@ static uint32_t probe_flag(const BodyReader *reader, TypeRef owner) {
     return probed ? USE_PROBED : 0;
 }
 
-static void use(BodyReader *reader, uint32_t pc, uint32_t reference, uint32_t flags) {
-    CodeTables *tables = reader->pool->tables;
-    if (reader->probe_count | reader->used_reflection)
-        flags |= probe_flag(reader, tables->references.items[reference].owner);
-    tables_use(tables, reader->first_use, reference, flags | flags_at(reader, pc));
+static inline void use(BodyReader *reader, uint32_t pc, uint32_t index, uint32_t flags) {
+    const Constant *constant = &reader->pool->constants.items[index];
+    if (reader->probe_count | reader->used_reflection) flags |= probe_flag(reader, constant->type);
+    pool_use(reader->pool, index, reader->first_use, constant->reference | flags | flags_at(reader, pc));
 }
 
 static TypeRef use_class(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
-    uint32_t reference = pool_reference(reader->pool, big_endian_u16(reader->code + pc + 1), kind);
-    if (reference == NONE) return SLOT_OTHER;
-    use(reader, pc, reference, 0);
-    return reader->pool->tables->references.items[reference].owner;
+    uint32_t index = big_endian_u16(reader->code + pc + 1);
+    if (pool_reference(reader->pool, index, kind) == NONE) return SLOT_OTHER;
+    use(reader, pc, index, 0);
+    return pool_type(reader->pool, index);
 }
 
-static void pop_arguments(Frames *frames, const TypeRef *types, uint32_t count) {
+static inline void pop_arguments(Frames *frames, const TypeRef *types, uint32_t count) {
     while (count--) {
         frames_require(frames, frames_pop(frames), types[count]);
         frames_drop(frames, frames_width(types[count]) / 2);
@@ -42,38 +41,41 @@ static void pop_arguments(Frames *frames, const TypeRef *types, uint32_t count) 
 }
 
 /* Gives USE_ON_OWNER where that flag can stand for the protected-access check. */
-static uint32_t pop_receiver(BodyReader *reader, uint32_t position, Reference reference) {
+static uint32_t pop_receiver(BodyReader *reader, const Constant *member, ReferenceKind kind) {
     Frames *frames = &reader->frames;
-    TypeRef receiver = frames_pop(frames);
-    if (receiver == reference.owner) return receiver == frames->this_class ? 0 : USE_ON_OWNER;
-    frames_require(frames, receiver, reference.owner);
-    bool may_be_protected = !reader->extends_object && reference.kind != REF_INTERFACE &&
-                            reference.owner > TYPE_OBJECT && reference.owner != frames->this_class &&
-                            receiver != frames->this_class;
+    TypeRef receiver = frames_pop(frames), owner = member->type;
+    if (receiver == owner) return receiver == frames->this_class ? 0 : USE_ON_OWNER;
+    frames_require(frames, receiver, owner);
+    bool may_be_protected = !reader->extends_object && kind != REF_INTERFACE && owner > TYPE_OBJECT &&
+                            owner != frames->this_class && receiver != frames->this_class;
     if (may_be_protected && receiver > TYPE_OBJECT && type_dimensions(receiver) == 0)
-        tables_check(reader->pool->tables, frames->first_check, (VerifierCheck){receiver, CHECK_PROTECTED | position});
+        tables_check(reader->pool->tables, frames->first_check,
+                     (VerifierCheck){receiver, CHECK_PROTECTED | member->reference});
     return 0;
 }
 
-static bool is_reflective_probe(const CodeTables *tables, Reference reference) {
-    const char *name = tables->text.items + tables->selectors.items[reference.selector].name;
+static bool is_reflective_probe(const CodeTables *tables, uint32_t selector) {
+    const char *name = tables->text.items + tables->selectors.items[selector].name;
     return text_equal(name, "forName") || text_ends(name, "Method") || text_ends(name, "Field");
 }
 
 static void use_member(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
-    uint32_t position = pool_reference(reader->pool, big_endian_u16(reader->code + pc + 1), kind);
-    if (position == NONE) return;
+    enum {
+        STORING = 1 << REF_PUT_FIELD | 1 << REF_PUT_STATIC,
+        STATIC = 1 << REF_GET_STATIC | 1 << REF_PUT_STATIC | 1 << REF_STATIC
+    };
+    uint32_t index = big_endian_u16(reader->code + pc + 1);
+    if (pool_reference(reader->pool, index, kind) == NONE) return;
     const CodeTables *tables = reader->pool->tables;
-    Reference reference = tables->references.items[position];
-    const uint32_t *list = tables->lists.items + tables->selectors.items[reference.selector].signature;
+    const Constant *member = &reader->pool->constants.items[index];
+    const uint32_t *list = tables->lists.items + member->signature;
     uint32_t count = list[0] & SIGNATURE_COUNT_MASK;
-    bool stores = kind == REF_PUT_FIELD || kind == REF_PUT_STATIC;
-    bool is_static = kind == REF_GET_STATIC || kind == REF_PUT_STATIC || kind == REF_STATIC;
+    bool stores = STORING >> kind & 1;
     pop_arguments(&reader->frames, list + 1, count - !stores);
-    uint32_t flags = is_static ? 0 : pop_receiver(reader, position, reference);
+    uint32_t flags = STATIC >> kind & 1 ? 0 : pop_receiver(reader, member, kind);
     frames_push(&reader->frames, list[count], stores ? 0 : frames_width(list[count]));
-    use(reader, pc, position, flags);
-    if (reference.owner == TYPE_CLASS && is_reflective_probe(tables, reference)) reader->used_reflection = true;
+    use(reader, pc, index, flags);
+    if (member->type == TYPE_CLASS && is_reflective_probe(tables, member->selector)) reader->used_reflection = true;
 }
 
 static void use_call_site(BodyReader *reader, uint32_t pc) {
@@ -234,7 +236,8 @@ static void read_handlers(BodyReader *reader, Cursor *attribute) {
             handler.exception = pool_class(reader->pool, caught);
             handler.catches = handler_catches(tables, &handler, reader->code, reader->code_length);
             frames_require(&reader->frames, handler.exception, TYPE_THROWABLE);
-            tables_use(tables, reader->first_use, tables_reference(tables, REF_CATCH, handler.exception, 0), 0);
+            uint32_t reference = pool_reference(reader->pool, caught, REF_CATCH);
+            if (reference != NONE) pool_use(reader->pool, caught, reader->first_use, reference);
         }
         if (reader->handlers.count < MAX_FOLLOWED_HANDLERS) VEC_PUSH(NULL, &reader->handlers, handler);
     }

@@ -15,15 +15,15 @@ static uint16_t read_class_list(Pool *pool, Cursor *cursor) {
     return count;
 }
 
+/* Until name_members, a member's `selector` and `key` hold the constants of its name and descriptor. */
 static uint16_t read_members(ClassReader *reader, Cursor *cursor, bool methods) {
     Pool *pool = &reader->pool;
     uint16_t count = cursor_u16(cursor);
     for (uint32_t i = 0; i < count && !pool->fault; i++) {
         Member member = {.flags = cursor_u16(cursor)};
-        uint32_t name = cursor_u16(cursor);
-        member.selector = pool_selector(pool, name, cursor_u16(cursor));
-        if (member.selector == NONE) break;
-        member.key = (uint32_t)pool->tables->selectors.items[member.selector].key;
+        member.selector = cursor_u16(cursor);
+        member.key = cursor_u16(cursor);
+        pool_foresee_selector(pool, member.selector, member.key);
         VEC_PUSH(NULL, &pool->tables->members, member);
         Cursor code = {0};
         for (uint32_t attributes = cursor_u16(cursor); attributes && !cursor->failed; attributes--) {
@@ -34,6 +34,15 @@ static uint16_t read_members(ClassReader *reader, Cursor *cursor, bool methods) 
         if (methods) VEC_PUSH(NULL, &reader->method_bodies, code);
     }
     return count;
+}
+
+static void name_members(Pool *pool, const CodeClass *class) {
+    for (size_t i = class->first_member; i < pool->tables->members.count; i++) {
+        Member *member = &pool->tables->members.items[i];
+        uint32_t name = member->selector, descriptor = member->key;
+        member->selector = pool_selector(pool, name, descriptor);
+        member->key = (uint32_t)tables_selector_key(pool_text(pool, name), pool_text(pool, descriptor));
+    }
 }
 
 static void read_bootstraps(ClassReader *reader, Cursor attribute) {
@@ -129,6 +138,7 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
     cursor_u16(&cursor); /* minor_version */
     class->version = cursor_u16(&cursor);
     pool_read(pool, bytes.at, &cursor);
+    if (with_bodies) pool_foresee_members(pool);
     class->flags = cursor_u16(&cursor);
     class->type = pool_class(pool, cursor_u16(&cursor));
     uint32_t super = cursor_u16(&cursor);
@@ -140,6 +150,8 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
     if (!pool->fault) read_attributes(reader, &cursor, interfaces, class);
     if (cursor.failed) return "truncated class file";
     if (cursor_left(&cursor)) pool_fail(pool, "extra bytes at the end of the class file");
+    if (!pool->fault) name_members(pool, class);
+    if (with_bodies && !pool->fault) pool_prepare_members(pool);
     if (with_bodies && !pool->fault) read_bodies(reader, class, cursor_left(&bytes));
     if (pool->fault) return pool->fault;
     sort_members(reader, class->first_member, class->field_count);
@@ -149,7 +161,7 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
 }
 
 void class_reader_free(ClassReader *reader) {
-    VEC_FREE(&reader->pool.constants);
+    pool_free(&reader->pool);
     VEC_FREE(&reader->method_bodies);
     VEC_FREE(&reader->sorting);
     body_free(&reader->body);

@@ -8,8 +8,8 @@ enum { HANDLE_NEW = 8, MAX_NAMED_CLASS_BYTES = 255, MAX_IDENTIFIER_BYTES = 64 };
 /* A bootstrap method may have 65,535 arguments and serve as many call sites; real ones have a few. */
 enum { MAX_BOOTSTRAP_ARGUMENTS = 512 };
 
-static void use(BodyReader *reader, uint32_t reference, uint32_t flags) {
-    if (reference != NONE) tables_use(reader->pool->tables, reader->first_use, reference, flags);
+static void use(BodyReader *reader, uint32_t index, uint32_t reference, uint32_t flags) {
+    if (reference != NONE) pool_use(reader->pool, index, reader->first_use, reference | flags);
 }
 
 /* Gives the handle's reference, or NONE after a fault. */
@@ -22,10 +22,10 @@ static uint32_t use_handle(BodyReader *reader, uint32_t index, uint32_t flags) {
         pool_fail(pool, "malformed method handle");
         return NONE;
     }
-    uint32_t reference = pool_reference(pool, pool_operand(pool, index, 1), kinds[kind - 1]);
+    uint32_t member = pool_operand(pool, index, 1), reference = pool_reference(pool, member, kinds[kind - 1]);
     if (reference != NONE && kind == HANDLE_NEW)
-        use(reader, tables_reference(pool->tables, REF_NEW, pool->tables->references.items[reference].owner, 0), flags);
-    use(reader, reference, flags);
+        use(reader, index, tables_reference(pool->tables, REF_NEW, pool->constants.items[member].type, 0), flags);
+    use(reader, member, reference, flags);
     return reference;
 }
 
@@ -43,7 +43,8 @@ static uint32_t use_bootstrap(BodyReader *reader, uint32_t dynamic_index, uint32
     for (uint32_t i = 0; i < count && i < MAX_BOOTSTRAP_ARGUMENTS; i++) {
         uint32_t argument = cursor_u16(&entry);
         if (pool_tag(pool, argument) == CONSTANT_METHOD_HANDLE) use_handle(reader, argument, flags | USE_IN_LAMBDA);
-        if (pool_tag(pool, argument) == CONSTANT_CLASS) use(reader, pool_reference(pool, argument, REF_CLASS), flags);
+        if (pool_tag(pool, argument) == CONSTANT_CLASS)
+            use(reader, argument, pool_reference(pool, argument, REF_CLASS), flags);
     }
     return method;
 }
@@ -53,7 +54,8 @@ static bool is_name_character(uint8_t c) {
 }
 
 /* "org.example.Thing" is how code names a class that it will load by reflection. */
-static void use_if_class_name(BodyReader *reader, Cursor text, uint32_t flags) {
+static void use_if_class_name(BodyReader *reader, uint32_t index, uint32_t flags) {
+    Cursor text = pool_bytes(reader->pool, pool_operand(reader->pool, index, 0));
     size_t length = cursor_left(&text), simple_name = 0;
     if (length > MAX_NAMED_CLASS_BYTES) return;
     char slashed[MAX_NAMED_CLASS_BYTES];
@@ -67,17 +69,15 @@ static void use_if_class_name(BodyReader *reader, Cursor text, uint32_t flags) {
     }
     if (simple_name < 2 || simple_name == length || (uint8_t)(text.at[simple_name] - 'A') >= 26) return;
     CodeTables *tables = reader->pool->tables;
-    use(reader, tables_reference(tables, REF_NAMED, tables_class_type(tables, tables_hashed(slashed, length)), 0),
-        flags);
+    use(reader, index,
+        tables_reference(tables, REF_NAMED, tables_class_type(tables, tables_hashed(slashed, length)), 0), flags);
 }
 
 TypeRef constants_load(BodyReader *reader, uint32_t index, uint32_t flags) {
     Pool *pool = reader->pool;
     switch (pool_tag(pool, index)) {
-    case CONSTANT_STRING:
-        use_if_class_name(reader, pool_bytes(pool, pool_operand(pool, index, 0)), flags);
-        return TYPE_STRING;
-    case CONSTANT_CLASS: use(reader, pool_reference(pool, index, REF_LITERAL), flags); return TYPE_CLASS;
+    case CONSTANT_STRING: use_if_class_name(reader, index, flags); return TYPE_STRING;
+    case CONSTANT_CLASS: use(reader, index, pool_reference(pool, index, REF_LITERAL), flags); return TYPE_CLASS;
     case CONSTANT_METHOD_HANDLE: use_handle(reader, index, flags | USE_IN_LAMBDA); return SLOT_OTHER;
     case CONSTANT_DYNAMIC: use_bootstrap(reader, index, flags); return SLOT_OTHER;
     default: return SLOT_OTHER;
@@ -97,7 +97,7 @@ uint32_t constants_link_call_site(BodyReader *reader, uint32_t index, uint32_t f
     const CodeType *factory = &tables->types.items[type_index(tables->references.items[bootstrap].owner)];
     const uint32_t *list = tables->lists.items + signature;
     if (text_equal(tables->text.items + factory->name, "java/lang/invoke/LambdaMetafactory"))
-        use(reader, tables_reference(tables, REF_LAMBDA, list[list[0] & SIGNATURE_COUNT_MASK], 0), flags);
+        use(reader, index, tables_reference(tables, REF_LAMBDA, list[list[0] & SIGNATURE_COUNT_MASK], 0), flags);
     return signature;
 }
 
@@ -110,5 +110,5 @@ void constants_note_returned_text(BodyReader *reader) {
     if (pool_tag(pool, index) != CONSTANT_STRING) return;
     HashedText text = pool_text(pool, pool_operand(pool, index, 0));
     if (text.length <= MAX_IDENTIFIER_BYTES)
-        use(reader, tables_reference(pool->tables, REF_RETURNED_TEXT, tables_text(pool->tables, text), 0), 0);
+        use(reader, index, tables_reference(pool->tables, REF_RETURNED_TEXT, tables_text(pool->tables, text), 0), 0);
 }

@@ -16,6 +16,10 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
     pool->constants.count = 0;
     uint32_t count = cursor_u16(cursor);
     VEC_RESERVE(NULL, &pool->constants, (size_t)count + 1);
+    pool->named.count = pool->members.count = 0;
+    VEC_RESERVE(NULL, &pool->named, (size_t)count + 1);
+    VEC_RESERVE(NULL, &pool->members, (size_t)count + 1);
+    uint32_t *named = pool->named.items, *members = pool->members.items;
     Constant *constants = pool->constants.items;
     constants[0] = (Constant){0};
     size_t at = (size_t)(cursor->at - class_bytes), start = at, size = (size_t)(cursor->end - class_bytes);
@@ -30,30 +34,34 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
         constants[index].offset = (uint32_t)at + 1;
         constants[index].tag = tag;
         constants[index].known = 0;
+        constants[index].latest_use = NONE;
+        *named = *members = index;
+        named += tag == CONSTANT_NAME_AND_TYPE;
+        members += tag >= CONSTANT_FIELD && tag <= CONSTANT_INTERFACE_METHOD;
         at += 1 + (size_t)body_bytes[tag] + (big_endian_u16(class_bytes + at + 1) & -(size_t)(tag == CONSTANT_UTF8));
         if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) constants[++index] = (Constant){0};
     }
     cursor_take(cursor, index < count ? SIZE_MAX : at - start);
-    if (!cursor->failed) pool->constants.count = count;
+    if (cursor->failed) return;
+    pool->constants.count = count;
+    pool->named.count = (size_t)(named - pool->named.items);
+    pool->members.count = (size_t)(members - pool->members.items);
 }
 
-HashedText pool_text(Pool *pool, uint32_t index) {
-    Cursor bytes = pool_bytes(pool, index);
-    if (pool_tag(pool, index) != CONSTANT_UTF8) return tables_hashed("", 0);
-    Constant *constant = &pool->constants.items[index];
-    if (!constant->known) constant->hash = hash_bytes(bytes.at, cursor_left(&bytes));
-    constant->known = 1;
-    return (HashedText){(const char *)bytes.at, cursor_left(&bytes), constant->hash};
+void pool_free(Pool *pool) {
+    VEC_FREE(&pool->constants);
+    VEC_FREE(&pool->named);
+    VEC_FREE(&pool->members);
 }
 
 TypeRef pool_type(Pool *pool, uint32_t index) {
     if (pool_tag(pool, index) == CONSTANT_CLASS) {
         Constant *constant = &pool->constants.items[index];
         if (!constant->known) {
-            constant->position = tables_type(pool->tables, pool_text(pool, pool_operand(pool, index, 0)));
+            constant->type = tables_type(pool->tables, pool_text(pool, pool_operand(pool, index, 0)));
             constant->known = 1;
         }
-        if (constant->position != NONE) return constant->position;
+        if (constant->type != NONE) return constant->type;
     }
     pool_fail(pool, "a constant that should name a class does not");
     return TYPE_OBJECT;
@@ -80,14 +88,40 @@ uint32_t pool_signature(Pool *pool, uint32_t name_and_type) {
     return signature;
 }
 
-static uint32_t selector_of(Pool *pool, uint32_t name_and_type) {
-    if (pool_tag(pool, name_and_type) != CONSTANT_NAME_AND_TYPE) return NONE;
-    Constant *constant = &pool->constants.items[name_and_type];
-    if (!constant->known)
-        constant->position =
-            pool_selector(pool, pool_operand(pool, name_and_type, 0), pool_operand(pool, name_and_type, 2));
-    constant->known = 1;
-    return constant->position;
+void pool_foresee_selector(Pool *pool, uint32_t name_index, uint32_t descriptor_index) {
+    HashedText name = pool_text(pool, name_index), descriptor = pool_text(pool, descriptor_index);
+    tables_foresee(&pool->tables->selector_positions, tables_selector_key(name, descriptor));
+    tables_foresee(&pool->tables->text_positions, name.hash);
+    tables_foresee(&pool->tables->signature_positions, descriptor.hash);
+}
+
+void pool_foresee_members(Pool *pool) {
+    VEC_EACH (index, &pool->named)
+        pool_foresee_selector(pool, pool_operand(pool, *index, 0), pool_operand(pool, *index, 2));
+}
+
+void pool_prepare_members(Pool *pool) {
+    const CodeTables *tables = pool->tables;
+    VEC_EACH (index, &pool->named) {
+        uint32_t selector = pool_selector(pool, pool_operand(pool, *index, 0), pool_operand(pool, *index, 2));
+        if (selector == NONE) return;
+        pool->constants.items[*index].selector = selector;
+        __builtin_prefetch(&tables->selectors.items[selector]);
+    }
+    VEC_EACH (index, &pool->members) {
+        uint32_t name_and_type = pool_operand(pool, *index, 2);
+        if (pool_tag(pool, name_and_type) != CONSTANT_NAME_AND_TYPE) {
+            pool_fail(pool, "a member has no name and type");
+            return;
+        }
+        Constant *member = &pool->constants.items[*index];
+        member->type = pool_type(pool, pool_operand(pool, *index, 0));
+        member->selector = pool->constants.items[name_and_type].selector;
+        member->signature = tables->selectors.items[member->selector].signature;
+        __builtin_prefetch(&tables->lists.items[member->signature]);
+        tables_foresee(&tables->reference_positions,
+                       tables_reference_key(REF_KIND_COUNT, member->type, member->selector));
+    }
 }
 
 static uint32_t member_reference(Pool *pool, uint32_t index, ReferenceKind kind) {
@@ -96,9 +130,8 @@ static uint32_t member_reference(Pool *pool, uint32_t index, ReferenceKind kind)
     if (wants_field ? tag != CONSTANT_FIELD : tag != CONSTANT_METHOD && tag != CONSTANT_INTERFACE_METHOD) return NONE;
     if (tag == CONSTANT_INTERFACE_METHOD && kind == REF_SPECIAL) kind = REF_SPECIAL_ON_INTERFACE;
     if (tag == CONSTANT_INTERFACE_METHOD && kind == REF_STATIC) kind = REF_STATIC_ON_INTERFACE;
-    uint32_t selector = selector_of(pool, pool_operand(pool, index, 2));
-    if (selector == NONE) return NONE;
-    return tables_reference(pool->tables, kind, pool_type(pool, pool_operand(pool, index, 0)), selector);
+    return tables_reference(pool->tables, kind, pool->constants.items[index].type,
+                            pool->constants.items[index].selector);
 }
 
 uint32_t pool_new_reference(Pool *pool, uint32_t index, ReferenceKind kind) {

@@ -32,7 +32,7 @@ static void free_maps(CodeTables *tables) {
 void tables_reset(CodeTables *tables) {
     tables->classes.count = tables->types.count = tables->selectors.count = tables->references.count = 0;
     tables->members.count = tables->checks.count = tables->uses.count = tables->lists.count = 0;
-    tables->text.count = tables->latest_use.count = 0;
+    tables->text.count = 0;
     memset(tables->recent_checks, 0, sizeof tables->recent_checks);
     free_maps(tables);
     tables_text(tables, tables_hashed("", 0));
@@ -74,7 +74,7 @@ void tables_free(CodeTables *tables) {
     VEC_FREE(&tables->uses);
     VEC_FREE(&tables->lists);
     VEC_FREE(&tables->text);
-    VEC_FREE(&tables->latest_use);
+
     free_maps(tables);
 }
 
@@ -147,23 +147,25 @@ uint32_t tables_signature(CodeTables *tables, HashedText descriptor) {
 }
 
 uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor) {
-    uint64_t key = hash_mix(name.hash, descriptor.hash);
+    uint64_t key = tables_selector_key(name, descriptor);
     uint32_t position = map_get(&tables->selector_positions, key);
     if (position != NONE) return position;
+
     Selector selector = {key, tables_text(tables, name), tables_signature(tables, descriptor)};
     if (selector.signature == NONE) return NONE;
     VEC_PUSH(NULL, &tables->selectors, selector);
     return map_intern(&tables->selector_positions, key, (uint32_t)tables->selectors.count - 1);
 }
 
+/* Most members are referred to in one way only, so the kind is kept in the value and the slot is known without it. */
 uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector) {
-    uint64_t key = (uint64_t)(selector << 5 | kind) << 32 | owner;
-    uint32_t position = map_intern(&tables->reference_positions, key ^ key >> 35, (uint32_t)tables->references.count);
-    if (position == tables->references.count) {
-        VEC_PUSH(NULL, &tables->references, (Reference){owner, selector, kind});
-        VEC_PUSH(NULL, &tables->latest_use, NONE);
-    }
-    return position;
+    uint32_t fresh = (uint32_t)tables->references.count << 5 | kind;
+    uint32_t found =
+        map_intern(&tables->reference_positions, tables_reference_key(REF_KIND_COUNT, owner, selector), fresh);
+    if ((found & 31) != kind)
+        found = map_intern(&tables->reference_positions, tables_reference_key(kind, owner, selector), fresh);
+    if (found == fresh) VEC_PUSH(NULL, &tables->references, (Reference){owner, selector, kind});
+    return found >> 5;
 }
 
 void tables_check(CodeTables *tables, uint32_t first_check, VerifierCheck check) {

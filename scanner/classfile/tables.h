@@ -19,7 +19,7 @@ typedef struct {
     Buffer text;
 
     Map type_positions, selector_positions, signature_positions, reference_positions, text_positions;
-    Ids latest_use;                        /* by reference: where in `uses` it last stood */
+
     uint32_t recent_checks[RECENT_CHECKS]; /* by hash: where in `checks` such a check last stood */
 } CodeTables;
 
@@ -51,18 +51,33 @@ uint32_t tables_signature(CodeTables *tables, HashedText descriptor);
 uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor);
 uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector);
 
-/* Adds a use to the method whose uses start at `first_use`, or merges its flags with the one already there. */
-static inline void tables_use(CodeTables *tables, uint32_t first_use, uint32_t reference, uint32_t flags) {
-    uint32_t latest = tables->latest_use.items[reference];
-    if (latest >= first_use && latest < tables->uses.count) {
-        Use *use = &tables->uses.items[latest];
-        if ((*use & USE_INDEX_MASK) == reference) {
-            *use = (*use & (flags | USE_INDEX_MASK | USE_ON_OWNER)) | (flags & USE_ON_OWNER);
+/* Lookups in a large jar's tables miss the cache, so a class announces them all before it makes any.
+ * Forced inline, because GCC drops a call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void tables_foresee(const Map *map, uint64_t key) {
+    if (map->capacity) __builtin_prefetch(&map->slots[map_home(map, key)]);
+}
+
+static inline uint64_t tables_selector_key(HashedText name, HashedText descriptor) {
+    return hash_mix(name.hash, descriptor.hash);
+}
+
+/* With REF_KIND_COUNT as the kind, it stands for whichever kind of reference to the member came first. */
+static inline uint64_t tables_reference_key(ReferenceKind kind, TypeRef owner, uint32_t selector) {
+    uint64_t key = (uint64_t)(selector << 5 | kind) << 32 | owner;
+    return key ^ key >> 35;
+}
+
+/* Adds a use to the method whose uses start at `first_use`, or merges its flags with the one at `*latest`. */
+static inline void tables_use(CodeTables *tables, uint32_t first_use, uint32_t *latest, Use use) {
+    if (*latest - first_use < tables->uses.count - first_use) {
+        Use *earlier = &tables->uses.items[*latest];
+        if (((*earlier ^ use) & USE_INDEX_MASK) == 0) {
+            *earlier = (*earlier & (use | USE_ON_OWNER)) | (use & USE_ON_OWNER);
             return;
         }
     }
-    tables->latest_use.items[reference] = (uint32_t)tables->uses.count;
-    VEC_PUSH(NULL, &tables->uses, reference | flags);
+    *latest = (uint32_t)tables->uses.count;
+    VEC_PUSH(NULL, &tables->uses, use);
 }
 
 /* Adds a check to the class whose checks start at `first_check`. Most repeats are dropped. */
