@@ -153,7 +153,7 @@ static void unescape(char *name) {
     if (!to) return;
     for (const char *from = to; *from;) {
         bool is_escape = *from == '\\' && strnlen(from, ESCAPE_BYTES) == ESCAPE_BYTES;
-        *to++ = is_escape ? (char)strtol((char[]){from[4], from[5], '\0'}, NULL, 16) : *from;
+        *to++ = (char)(is_escape ? strtol((char[]){from[4], from[5], '\0'}, NULL, 16) : *from);
         from += is_escape ? ESCAPE_BYTES : 1;
     }
     *to = '\0';

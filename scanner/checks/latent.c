@@ -46,7 +46,7 @@ static void report_clashes(Arena *scratch, const Catalogue *catalogue, const Sha
     Map positions = {0};
     VEC_EACH (class, shared) {
         uint32_t position = map_intern(&positions, class->holders, (uint32_t)clashes.count);
-        if (position == clashes.count) VEC_PUSH(scratch, &clashes, (ClashingClasses){0});
+        if (position >= clashes.count) VEC_PUSH(scratch, &clashes, (ClashingClasses){0});
         VEC_PUSH(scratch, &clashes.items[position], class);
     }
     map_free(&positions);

@@ -44,7 +44,7 @@ Catalogue catalogue_make(Arena *scratch, Arena *kept, const Repository *reposito
         Coordinates coordinates = jar_identity(scratch, jar);
         uint64_t key = hash_mix(hash_text(coordinates.group), hash_text(coordinates.artifact));
         uint32_t position = catalogue.artifact_of[i] = map_intern(&positions, key, (uint32_t)catalogue.artifacts.count);
-        if (position == catalogue.artifacts.count)
+        if (position >= catalogue.artifacts.count)
             VEC_PUSH(scratch, &catalogue.artifacts, make_artifact(scratch, &coordinates));
         Artifact *artifact = &catalogue.artifacts.items[position];
         VEC_EACH (package, &jar->listing)

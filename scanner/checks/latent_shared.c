@@ -54,7 +54,7 @@ static void tally_names(const Contest *contest, Tallies *tallies, Ids *tally_of_
         const ListedPackage *package = holding->package;
         for (const ListedClass *class = package->classes; class < package->classes + package->class_count; class ++) {
             uint32_t position = map_intern(&positions, hash_text(class->simple_name), (uint32_t)tallies->count);
-            if (position == tallies->count)
+            if (position >= tallies->count)
                 VEC_PUSH(NULL, tallies,
                          (Tally){{.package = package->name, .simple_name = class->simple_name}, 0, NONE});
             VEC_PUSH(NULL, tally_of_copy, position);

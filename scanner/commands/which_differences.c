@@ -64,7 +64,7 @@ static void write_type(Buffer *out, const JarCode *code, TypeRef type) {
     static const char *const primitives[TYPE_OBJECT] = {"void", "boolean", "byte", "char",  "short",
                                                         "int",  "float",   "long", "double"};
     const char *name = type_index(type) < TYPE_OBJECT ? primitives[type_index(type)] : code_type_name(code, type);
-    for (; *name; name++) buffer_add_char(out, *name == '/' ? '.' : *name);
+    for (; *name; name++) buffer_add_char(out, (char)(*name == '/' ? '.' : *name));
     for (uint32_t i = 0; i < type_dimensions(type); i++) buffer_add_text(out, "[]");
 }
 

@@ -152,6 +152,7 @@ StoredClasses classes_list(Arena *arena, const Entries *entries, bool multi_rele
             VEC_PUSH(NULL, &classes, (StoredClass){as, entry, NULL});
     }
     *listing = (JarListing){0};
+    if (!classes.count) return classes;
     Candidate *candidates = group_by_package(arena, &classes, listing), *next = candidates;
     VEC_EACH (package, listing) {
         size_t count = package->class_count;

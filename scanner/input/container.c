@@ -98,11 +98,8 @@ static bool open_nested(Container *container, EntryFilter filter, Error *error) 
 
 bool container_open(Container *container, const Jar *jar, Container *outer, EntryFilter filter, Error *error) {
     *container = (Container){.jar = jar, .outer = outer, .source.file = -1};
-    switch (jar->kind) {
-    case JAR_FILE: return open_file(container, filter, error);
-    case JAR_DIRECTORY: return open_directory(container, filter, error);
-    default: return open_nested(container, filter, error);
-    }
+    if (jar->outer) return open_nested(container, filter, error);
+    return (jar->kind == JAR_DIRECTORY ? open_directory : open_file)(container, filter, error);
 }
 
 void container_close(Container *container) {

@@ -15,6 +15,7 @@ from timing import REPEATS, Cost, at_least, at_most, heading, measure, row, run
 
 FORMATS = ("text", "json", "html", "sarif", "junit", "markdown", "gitlab", "script")
 PIPELINE = "find \"$0\" -name '*.jar' -exec unzip -Z1 {} ';' | LC_ALL=C sort | LC_ALL=C uniq -d"
+LINKAGE_CHECKER = "com.google.cloud.tools.opensource.classpath.LinkageCheckerMain"
 SPARK_CLASS = "org.apache.spark.SparkContext"
 LOG = """java.lang.NoSuchMethodError: org.apache.parquet.schema.Types$PrimitiveBuilder.as(\
 Lorg/apache/parquet/schema/LogicalTypeAnnotation;)Lorg/apache/parquet/schema/Types$Builder;
@@ -120,15 +121,9 @@ class Bench:
         row("cold which", which, at_least(classgraph / which.seconds, 3, "x faster"))
         row("unzip -Z1 | sort | uniq -d", measure("sh", "-c", PIPELINE, folder))
         row("cold scan", cold)
-        self.linkage_checkers(jars, cold)
-
-    def linkage_checkers(self, jars: list[Path], cold: Cost) -> None:
-        def java(coordinate: str, *arguments: object) -> Cost:
-            classpath = parts.joined(parts.with_dependencies(coordinate))
-            return measure("java", "-XX:MaxRAMPercentage=70", "-cp", classpath, *arguments, repeats=1)
-
-        checker = java("com.google.cloud.tools:dependencies:1.5.15",
-                       "com.google.cloud.tools.opensource.classpath.LinkageCheckerMain", "-j", ",".join(map(str, jars)))
+        classpath = parts.joined(parts.with_dependencies("com.google.cloud.tools:dependencies:1.5.15"))
+        checker = measure("java", "-XX:MaxRAMPercentage=70", "-cp", classpath, LINKAGE_CHECKER,
+                          "-j", ",".join(map(str, jars)), repeats=1)
         row("Linkage Checker", checker, at_least(checker.seconds / cold.seconds, 50, "x slower"),
             at_least(checker.megabytes / cold.megabytes, 30, "x the memory"))
 
