@@ -50,6 +50,7 @@ SUBMAKE_FLAGS = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(COR
 
 demo:
 	@.ci/setup demo
+	@echo "Building $(BUILD)/jarclash..."
 	@$(MAKE) $(SUBMAKE_FLAGS) -s all
 	@rm -rf $(BUILD)/demo
 	fixtures/parquet-clash/build.sh $(BUILD)/demo
@@ -58,12 +59,13 @@ demo:
 
 test:
 	@.ci/setup test
-	@$(MAKE) $(SUBMAKE_FLAGS) all $(BUILD)/unit-tests
+	@echo "Building $(BUILD)/jarclash and the unit tests..."
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all $(BUILD)/unit-tests
 	@$(MAKE) --no-print-directory -j1 unit-test e2e-test
 
 dist:
 	@.ci/setup dist
-	@$(MAKE) $(SUBMAKE_FLAGS) all
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all
 	rm -rf $(BUILD)/stage
 	@$(MAKE) -s install DESTDIR=$(BUILD)/stage PREFIX=/usr
 	.ci/package $(VERSION) $(BUILD)/stage $(BUILD)/dist
@@ -84,7 +86,7 @@ sanitize:
 
 # Criterion's runner crashes under ThreadSanitizer, so races are sought through the real binary.
 race:
-	@$(MAKE) $(SUBMAKE_FLAGS) e2e-test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=thread'
+	@$(MAKE) $(SUBMAKE_FLAGS) -s e2e-test BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=thread'
 
 ALL_C = $(SOURCES) $(sort $(wildcard tests/*/*.c))
 ALL_H = $(HEADERS) $(sort $(wildcard tests/*/*.h))
@@ -92,12 +94,13 @@ scripts_for = $(shell grep -rlE '^\#!.*$(1)' .ci fixtures tests --exclude-dir=__
 
 # It builds first, because some sources include generated headers.
 lint: all
-	clang-format --dry-run -Werror $(ALL_C) $(ALL_H)
-	printf '%s\n' $(ALL_C) | xargs -P $(CORES) -I {} clang-tidy --quiet {} -- $(OWN_CPPFLAGS) $(OWN_CFLAGS)
+	@echo clang-format; clang-format --dry-run -Werror $(ALL_C) $(ALL_H)
+	@echo clang-tidy; printf '%s\n' $(ALL_C) | \
+		xargs -P $(CORES) -I {} clang-tidy --quiet {} -- $(OWN_CPPFLAGS) $(OWN_CFLAGS)
 	shellcheck $(call scripts_for,sh$$)
 	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(TYPED_PYTHON)
 
-TYPED_PYTHON = tests/e2e/run.py $(filter-out tests/e2e/%,$(wildcard tests/*/*.py))
+TYPED_PYTHON = $(sort tests/e2e/run.py $(filter-out tests/e2e/%,$(wildcard tests/*/*.py)) $(call scripts_for,python))
 
 format:
 	clang-format -i $(ALL_C) $(ALL_H)
