@@ -82,15 +82,15 @@ static bool open_nested_folder(Container *container, EntryFilter filter) {
 }
 
 static bool open_nested(Container *container, EntryFilter filter, Error *error) {
-    const Jar *jar = container->jar;
-    unsigned depth = 0;
-    for (const Jar *each = jar; each->outer; each = each->outer) depth++;
+    const Jar *jar = container->jar, *outer_jar = jar->outer;
+    unsigned depth = 1;
+    for (const Jar *each = outer_jar; each->outer; each = each->outer) depth++;
     if (depth > NESTING_MAX_DEPTH)
         return FAIL(error, "it is nested deeper than jarclash's limit of %d jars", NESTING_MAX_DEPTH);
     if (!container->outer) {
         container->outer = container->own_outer = memory_alloc(sizeof(Container));
         EntryFilter needed = jar->kind == JAR_NESTED ? entries_ending_in(jar->entry) : (EntryFilter){0};
-        if (!container_open(container->outer, jar->outer, NULL, needed, error)) return false;
+        if (!container_open(container->outer, outer_jar, NULL, needed, error)) return false;
     }
     if (jar->kind == JAR_NESTED_FOLDER) return open_nested_folder(container, filter);
     return open_nested_archive(container, filter, error);
