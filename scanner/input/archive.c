@@ -83,20 +83,20 @@ static zip_int64_t serve_view(void *context, void *data, zip_uint64_t length, zi
 }
 
 static bool list_entries(Archive *archive) {
-    size_t count = archive->framing.local_offsets.count;
+    size_t count = archive->framing.entries.count;
     VEC_RESERVE(NULL, &archive->entries, count);
     for (uint32_t i = 0; i < count; i++) {
         zip_stat_t status;
         if (zip_stat_index(archive->zip, i, ZIP_FL_ENC_RAW, &status) != 0) return false;
         VEC_PUSH(NULL, &archive->entries,
                  (Entry){status.name, (uint32_t)strlen(status.name), i, status.crc,
-                         status.comp_method == ZIP_CM_DEFLATE, status.size, status.comp_size});
+                         archive->framing.entries.items[i].deflated, status.size, status.comp_size});
     }
     return true;
 }
 
 static bool open_view(Archive *archive) {
-    if (!archive->framing.local_offsets.count) return true;
+    if (!archive->framing.entries.count) return true;
     zip_error_t error;
     zip_error_init(&error);
     zip_source_t *view = zip_source_function_create(serve_view, archive, &error);
@@ -145,7 +145,8 @@ const Buffer *archive_read_packed(Archive *archive, const Entry *entry) {
     /* The JVM stops where the stream ends, whatever size is declared, and no real stream doubles its data. */
     enum { STREAM_SLACK_BYTES = 1024 };
     size_t wanted = smaller(entry->packed_size, entry->deflated ? 2 * entry->size + STREAM_SLACK_BYTES : entry->size);
-    wanted = smaller(wanted, archive->framing.body_bytes - archive->framing.local_offsets.items[entry->position]);
+    wanted =
+        smaller(wanted, archive->framing.body_bytes - archive->framing.entries.items[entry->position].local_offset);
     Buffer *packed = &archive->packed;
     packed->count = 0;
     VEC_RESERVE(NULL, packed, wanted + 1);

@@ -14,7 +14,7 @@ static bool ends_in(const void *suffix, const char *name, size_t length) {
 }
 
 EntryFilter entries_ending_in(const char *suffix) {
-    return (EntryFilter){ends_in, suffix};
+    return (EntryFilter){.wants = ends_in, .context = suffix};
 }
 
 static bool keeps(EntryFilter filter, const Entry *entry) {

@@ -181,6 +181,7 @@ static void append_plain_entry(Buffer *directory, const uint8_t *entry, const ui
     uint8_t *to = memcpy(directory->items + directory->count, entry, kept_bytes), *extra = to + kept_bytes;
     directory->count += kept_bytes;
     put(to + AT_FLAGS, 0, 2);
+    put(to + AT_METHOD, METHOD_DEFLATED, 2);
     put(to + AT_TIME, FIRST_DOS_DAY, 4);
     put(to + AT_EXTRA_LENGTH, 0, 6);
     for (size_t i = 0; i < WIDE_COUNT; i++) {
@@ -217,7 +218,7 @@ static bool copy_directory(Source *source, uint64_t at, uint64_t end, EntryFilte
         if (!check_entry(framing, entry, entry_bytes)) return false;
         uint64_t wide[WIDE_COUNT];
         read_extra_fields(framing, entry, wide);
-        VEC_PUSH(NULL, &framing->local_offsets, wide[WIDE_OFFSET]);
+        VEC_PUSH(NULL, &framing->entries, (FramedEntry){wide[WIDE_OFFSET], entry[AT_METHOD] == METHOD_DEFLATED});
         append_plain_entry(&framing->directory, entry, wide);
     }
     return true;
@@ -229,7 +230,7 @@ static void append_end(Framing *framing) {
     uint8_t records[CLOSING_BYTES], *at = records;
     at = put(put(at, END64_SIGNATURE, 4), END64_BYTES - 12, 8);
     at = put(put(put(at, ZIP64_VERSION, 2), ZIP64_VERSION, 2), 0, 8);
-    at = put(put(at, framing->local_offsets.count, 8), framing->local_offsets.count, 8);
+    at = put(put(at, framing->entries.count, 8), framing->entries.count, 8);
     at = put(put(at, framing->directory.count, 8), framing->body_bytes, 8);
     at = put(put(put(at, LOCATOR_SIGNATURE, 8), framing->body_bytes + framing->directory.count, 8), 1, 4);
     at = put(put(put(at, END_SIGNATURE, 8), UINT32_MAX, 4), UINT64_MAX, 8);
@@ -245,14 +246,27 @@ bool framing_read(Source *source, EntryFilter filter, Framing *framing) {
     uint64_t directory_position = end.position - end.directory_bytes;
     framing->prefix_bytes = directory_position - end.directory_offset;
     framing->body_bytes = source->size - framing->prefix_bytes;
-    if (!copy_directory(source, directory_position, end.position, filter, framing)) return false;
+    if (!copy_directory(source, filter.to ? filter.from : directory_position, filter.to ? filter.to : end.position,
+                        filter, framing))
+        return false;
     append_end(framing);
     return true;
 }
 
 void framing_free(Framing *framing) {
     buffer_free(&framing->directory);
-    VEC_FREE(&framing->local_offsets);
+    VEC_FREE(&framing->entries);
+}
+
+void framing_survey(Source *source, NameVisitor *visit, void *context) {
+    EndRecord end = {0};
+    if (!find_end(source, &(Framing){0}, &end)) return;
+    size_t entry_bytes;
+    const uint8_t *entry;
+    for (uint64_t at = end.position - end.directory_bytes; (entry = peek_entry(source, at, end.position, &entry_bytes));
+         at += entry_bytes)
+        visit(context, (const char *)entry + ENTRY_BYTES, little_endian_u16(entry + AT_NAME_LENGTH), at,
+              at + entry_bytes);
 }
 
 bool framing_is_whole(Source *source) {
@@ -260,6 +274,6 @@ bool framing_is_whole(Source *source) {
 }
 
 bool framing_has_local_header(const Framing *framing, Source *source, size_t entry) {
-    uint64_t offset = framing->local_offsets.items[entry];
+    uint64_t offset = framing->entries.items[entry].local_offset;
     return offset < framing->body_bytes && signature_at(source, framing->prefix_bytes + offset, LOCAL_SIGNATURE);
 }

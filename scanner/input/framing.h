@@ -18,20 +18,30 @@ typedef struct {
 typedef struct {
     bool (*wants)(const void *context, const char *name, size_t length); /* NULL keeps all */
     const void *context;
+    uint64_t from, to; /* unless `to` is 0, only this run of the directory is looked at; see framing_survey */
 } EntryFilter;
 
+/* The view calls every entry deflated, because libzip checks the CRC of a stored one and the JVM does not. */
 typedef struct {
-    uint64_t prefix_bytes;       /* what stands in the file before the archive */
-    uint64_t body_bytes;         /* the view starts with the rest of the file, */
-    Buffer directory;            /* goes on with this, */
-    uint64_t view_bytes;         /* and is filled up with zeros */
-    VEC(uint64_t) local_offsets; /* of each entry in the view */
+    uint64_t local_offset;
+    bool deflated;
+} FramedEntry;
+
+typedef struct {
+    uint64_t prefix_bytes;    /* what stands in the file before the archive */
+    uint64_t body_bytes;      /* the view starts with the rest of the file, */
+    Buffer directory;         /* goes on with this, */
+    uint64_t view_bytes;      /* and is filled up with zeros */
+    VEC(FramedEntry) entries; /* of the view */
     Rejection rejection;
 } Framing;
 
 /* False if no release opens it. Free the framing either way. */
 bool framing_read(Source *source, EntryFilter filter, Framing *framing);
 void framing_free(Framing *framing);
+/* Calls back with each entry's name, and where in the file its part of the directory starts and ends. */
+typedef void NameVisitor(void *context, const char *name, size_t length, uint64_t from, uint64_t to);
+void framing_survey(Source *source, NameVisitor *visit, void *context);
 /* Looks only for the end record. */
 bool framing_is_whole(Source *source);
 /* The JVM checks this when it reads an entry, and libzip does not. */

@@ -9,13 +9,16 @@
 
 #include <string.h>
 
+/* A run of a jar's entries, opened when one of them is first read. Opening all of rt.jar would take longer than
+ * reading the few classes that a scan needs. */
 typedef struct {
-    Source source;
+    Source *source;
+    EntryFilter run;
+    uint32_t entry_count;
     Archive *archive;
-} JdkJar;
+} Page;
 
-/* A class in a jar is known by the jar's position above these bits and the entry's below them. */
-enum { ENTRY_BITS = 23, JARS_MAX = 500 };
+enum { PAGE_ENTRIES = 128 };
 enum { PACKAGE_EXPORTED = 1, PACKAGE_BOOT = 2 };
 
 struct JdkStore {
@@ -24,9 +27,10 @@ struct JdkStore {
     bool opened;
     Source image_source;
     Jimage image;
-    VEC(JdkJar *) jars;
+    Source *jars;
+    VEC(Page) pages;
     Map packages; /* to their PACKAGE_ flags */
-    Map classes;
+    Map classes;  /* to a position in the image, or among the entries of all pages */
 };
 
 JdkStore *jdk_store_new(Arena *arena, JdkFiles files) {
@@ -40,10 +44,8 @@ JdkStore *jdk_store_new(Arena *arena, JdkFiles files) {
 void jdk_store_free(JdkStore *store) {
     jimage_close(&store->image);
     source_close(&store->image_source);
-    VEC_EACH (jar, &store->jars) {
-        archive_close((*jar)->archive);
-        source_close(&(*jar)->source);
-    }
+    VEC_EACH (page, &store->pages) archive_close(page->archive);
+    for (size_t i = 0; store->opened && i < store->files.jars.count; i++) source_close(&store->jars[i]);
     map_free(&store->packages);
     map_free(&store->classes);
     arena_free(&store->arena);
@@ -57,23 +59,36 @@ static uint64_t class_key(const char *name, size_t length, uint64_t *package_key
     return hash_mix(*package_key, hash_bytes(name + simple, length - simple));
 }
 
-static void add_jar(JdkStore *store, const char *path, bool boot) {
-    JdkJar *jar = ARENA_NEW(&store->arena, JdkJar, 1);
-    uint32_t position = (uint32_t)store->jars.count;
-    VEC_PUSH(&store->arena, &store->jars, jar);
-    Error ignored;
-    Rejection rejection;
-    if (!source_open(&jar->source, path, &ignored)) return;
-    if (!(jar->archive = archive_open(&jar->source, (EntryFilter){0}, &rejection))) return;
-    const Entries *entries = archive_entries(jar->archive);
-    map_reserve(&store->classes, store->classes.count + entries->count);
-    VEC_EACH (entry, entries) {
-        ClassEntry as;
-        uint64_t package_key;
-        if (entry->position >> ENTRY_BITS || !classes_name_entry(entry->name, entry->name_length, false, &as)) continue;
-        map_intern(&store->classes, class_key(as.name, as.name_length, &package_key),
-                   position << ENTRY_BITS | entry->position);
-        map_intern(&store->packages, package_key, PACKAGE_EXPORTED | (boot ? PACKAGE_BOOT : 0));
+typedef struct {
+    JdkStore *store;
+    Source *source;
+    uint32_t package_flags;
+} Survey;
+
+static void add_entry(void *context, const char *name, size_t length, uint64_t from, uint64_t to) {
+    const Survey *survey = context;
+    JdkStore *store = survey->store;
+    const Page *last = store->pages.count ? VEC_LAST(&store->pages) : NULL;
+    if (!last || last->source != survey->source || last->entry_count == PAGE_ENTRIES)
+        VEC_PUSH(&store->arena, &store->pages, (Page){.source = survey->source, .run.from = from});
+    Page *page = VEC_LAST(&store->pages);
+    page->run.to = to;
+    uint32_t place = (uint32_t)(store->pages.count - 1) * PAGE_ENTRIES + page->entry_count++;
+    ClassEntry as;
+    uint64_t package_key;
+    if (!classes_name_entry(name, length, false, &as)) return;
+    map_intern(&store->classes, class_key(as.name, as.name_length, &package_key), place);
+    map_intern(&store->packages, package_key, survey->package_flags);
+}
+
+static void add_jars(JdkStore *store) {
+    const JdkFiles *files = &store->files;
+    store->jars = ARENA_NEW(&store->arena, Source, files->jars.count);
+    for (size_t i = 0; i < files->jars.count; i++) {
+        Error ignored;
+        Survey survey = {store, &store->jars[i], PACKAGE_EXPORTED | (i < files->boot_jar_count ? PACKAGE_BOOT : 0)};
+        if (source_open(survey.source, files->jars.items[i], &ignored))
+            framing_survey(survey.source, add_entry, &survey);
     }
 }
 
@@ -124,8 +139,7 @@ static JdkStore *opened_store(Jdk *jdk) {
     if (store->opened) return store;
     store->opened = true;
     if (store->files.image) add_image(store);
-    for (size_t i = 0; i < store->files.jars.count && i < JARS_MAX; i++)
-        add_jar(store, store->files.jars.items[i], i < store->files.boot_jar_count);
+    add_jars(store);
     return store;
 }
 
@@ -141,7 +155,10 @@ bool jdk_read_class(Jdk *jdk, const char *name, size_t length, Buffer *contents)
     uint32_t place = map_get(&store->classes, class_key(name, length, &package_key));
     if (place == NONE) return false;
     if (store->files.image) return jimage_read(&store->image, &store->image.classes.items[place], contents);
-    Archive *archive = store->jars.items[place >> ENTRY_BITS]->archive;
-    const Entry *entry = &archive_entries(archive)->items[place & ((1u << ENTRY_BITS) - 1)];
-    return entry->size <= CLASS_MAX_BYTES && archive_read(archive, entry, contents) == ENTRY_READ;
+    Page *page = &store->pages.items[place / PAGE_ENTRIES];
+    Rejection ignored;
+    if (!page->archive) page->archive = archive_open(page->source, page->run, &ignored);
+    if (!page->archive || archive_entries(page->archive)->count != page->entry_count) return false;
+    const Entry *entry = &archive_entries(page->archive)->items[place % PAGE_ENTRIES];
+    return entry->size <= CLASS_MAX_BYTES && archive_read(page->archive, entry, contents) == ENTRY_READ;
 }

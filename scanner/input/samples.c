@@ -43,7 +43,7 @@ JarCode *samples_parse(CodeBuilder *builder, const Jar *jar, const Map *names, b
     Wanted wanted = {names, jar->facts.multi_release};
     Container container;
     Error ignored;
-    if (container_open(&container, jar, NULL, (EntryFilter){is_wanted, &wanted}, &ignored))
+    if (container_open(&container, jar, NULL, (EntryFilter){.wants = is_wanted, .context = &wanted}, &ignored))
         parse_all(builder, &container, wanted.multi_release);
     *failed = container_failure(&container);
     container_close(&container);
