@@ -1,0 +1,70 @@
+#include "classfile/builder.h"
+#include "sample_class.h"
+
+#include <criterion/criterion.h>
+
+static const SampleClass caller = {"p/A", "java/lang/Object", 0, "run", "q/B", "call"};
+static const ClassEntry entry = {"p/A", 3, 0};
+
+static JarCode *parse_sample(void) {
+    Buffer bytes = {0};
+    sample_class_write(&caller, &bytes);
+    CodeBuilder *builder = code_builder_new();
+    code_builder_parse(builder, entry, bytes.items, bytes.count);
+    JarCode *code = code_builder_finish(builder);
+    code_builder_free(builder);
+    buffer_free(&bytes);
+    return code;
+}
+
+static void assert_is_the_sample(const JarCode *code, const CodeClass *class) {
+    Arena arena = {0};
+    uint32_t method = code_find_member(code, class, false, code_selector_key("run", "()V"));
+    cr_assert_neq(method, NONE);
+    cr_assert_eq(code->members[method].use_count, 1);
+    Reference call = code_use(code, code->members[method].first_use);
+    cr_assert_eq((int)call.kind, REF_STATIC);
+    cr_assert_str_eq(code_symbol(&arena, code, call.owner, call.selector), "q.B#call:()V");
+    cr_assert_eq(code_find_member(code, class, false, code_selector_key("run", "()I")), NONE);
+    arena_free(&arena);
+}
+
+Test(classfile, a_class_survives_copying_and_storing) {
+    JarCode *parsed = parse_sample();
+    assert_is_the_sample(parsed, parsed->classes);
+    CodeBuilder *builder = code_builder_new();
+    code_builder_add_damaged(builder, (ClassEntry){"other/C", 7, 0}, CLASS_UNREADABLE, "shifts every position");
+    code_builder_copy(builder, entry, parsed, 0);
+    JarCode *copied = code_builder_finish(builder);
+    JarCode *stored = code_open(memory_copy(copied->block, copied->block_bytes), copied->block_bytes);
+    cr_assert_not_null(stored);
+    assert_is_the_sample(stored, &stored->classes[1]);
+    cr_assert_eq(stored->classes[1].api_hash, parsed->classes->api_hash);
+    code_builder_free(builder);
+    code_free(parsed);
+    code_free(copied);
+    code_free(stored);
+}
+
+Test(classfile, every_truncation_is_a_malformed_class_and_spoils_no_other) {
+    Buffer bytes = {0};
+    sample_class_write(&caller, &bytes);
+    CodeBuilder *builder = code_builder_new();
+    for (size_t size = 0; size <= bytes.count; size++) code_builder_parse(builder, entry, bytes.items, size);
+    JarCode *code = code_builder_finish(builder);
+    for (size_t size = 0; size < bytes.count; size++)
+        cr_assert_eq(code->classes[size].damage, CLASS_MALFORMED, "at %zu bytes", size);
+    assert_is_the_sample(code, &code->classes[bytes.count]);
+    code_free(code);
+    code_builder_free(builder);
+    buffer_free(&bytes);
+}
+
+Test(classfile, a_stored_block_that_points_outside_itself_is_refused) {
+    JarCode *code = parse_sample();
+    cr_assert_null(code_open(memory_copy(code->block, code->block_bytes - 8), code->block_bytes - 8));
+    char *block = memory_copy(code->block, code->block_bytes);
+    ((Member *)(block + ((const char *)code->members - (const char *)code->block)))->use_count = 2;
+    cr_assert_null(code_open(block, code->block_bytes));
+    code_free(code);
+}
