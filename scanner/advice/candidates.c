@@ -171,8 +171,11 @@ static void propose_substitutes(Proposal *proposal, const Jar *jar) {
 
 static void propose_additions(Proposal *proposal, const char *dotted_class, const Jar *user) {
     Jars holders = substitutes_holding(proposal->arena, proposal->trial, dotted_class);
+    /* An install's own folder serves the job too, and a script can put a jar there. */
+    uint32_t loader =
+        loader_of(proposal, user) == factories_loader(proposal->deployment) ? 0 : loader_of(proposal, user);
     VEC_EACH (other, &holders)
-        propose(proposal, (Change){.action = ACTION_ADD, .other = *other, .loader = loader_of(proposal, user)}, false);
+        propose(proposal, (Change){.action = ACTION_ADD, .other = *other, .loader = loader}, false);
 }
 
 static void propose_for_link_failures(Proposal *proposal) {

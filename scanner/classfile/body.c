@@ -15,7 +15,8 @@ static uint32_t flags_at(const BodyReader *reader, uint32_t pc) {
 }
 
 static uint32_t probe_flag(const BodyReader *reader, TypeRef owner) {
-    bool probed = reader->used_reflection;
+    if (reader->used_reflection) return USE_REFLECTED | USE_PROBED;
+    bool probed = false;
     for (uint32_t i = 0; i < reader->probe_count && i < REMEMBERED_PROBES; i++) probed |= reader->probed[i] == owner;
     return probed ? USE_PROBED : 0;
 }
@@ -54,9 +55,18 @@ static uint32_t pop_receiver(BodyReader *reader, const Constant *member, Referen
     return 0;
 }
 
-static bool is_reflective_probe(const CodeTables *tables, uint32_t selector) {
+/* Where the lookup is in a try block, its exception passes by the rest of that block. */
+static void note_reflection(BodyReader *reader, uint32_t pc, uint32_t selector) {
+    const CodeTables *tables = reader->pool->tables;
     const char *name = tables->text.items + tables->selectors.items[selector].name;
-    return text_equal(name, "forName") || text_ends(name, "Method") || text_ends(name, "Field");
+    if (!text_equal(name, "forName") && !strstr(name, "Method") && !strstr(name, "Field") &&
+        !strstr(name, "Constructor"))
+        return;
+    reader->used_reflection = true;
+    VEC_EACH (handler, &reader->handlers)
+        if (pc >= handler->start && pc < handler->end && handler->exception != TYPE_THROWABLE &&
+            handler->handler > reader->skippable_until)
+            reader->skippable_until = handler->handler;
 }
 
 static void use_member(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
@@ -75,7 +85,7 @@ static void use_member(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
     uint32_t flags = STATIC >> kind & 1 ? 0 : pop_receiver(reader, member, kind);
     frames_push(&reader->frames, list[count], stores ? 0 : frames_width(list[count]));
     use(reader, pc, index, flags);
-    if (member->type == TYPE_CLASS && is_reflective_probe(tables, member->selector)) reader->used_reflection = true;
+    if (member->type == TYPE_CLASS) note_reflection(reader, pc, member->selector);
 }
 
 static void use_call_site(BodyReader *reader, uint32_t pc) {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char too_much_code[] = "its jar holds more than the limit of 12 million types or references";
+static const char too_much_code[] = "its jar holds more than the limit of 7 million distinct references";
 
 struct CodeBuilder {
     CodeTables tables;

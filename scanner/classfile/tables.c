@@ -2,7 +2,12 @@
 
 #include <string.h>
 
-enum { MAX_DIMENSIONS = 255, MAX_SIGNATURE_TYPES = 256, MOST_ADDED_BY_ONE_CLASS = 1 << 22 };
+enum {
+    MAX_DIMENSIONS = 255,
+    MAX_SIGNATURE_TYPES = 256,
+    MOST_TYPES_OF_ONE_CLASS = 1 << 22,
+    MOST_REFERENCES_OF_ONE_CLASS = 1 << 19
+};
 
 /* In the order of the TYPE_ constants. */
 static const char primitive_letters[] = "VZBCSIFJD";
@@ -79,8 +84,8 @@ void tables_free(CodeTables *tables) {
 }
 
 bool tables_are_full(const CodeTables *tables) {
-    return tables->types.count > TYPE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS ||
-           tables->references.count > USE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS ||
+    return tables->types.count > TYPE_INDEX_MASK - MOST_TYPES_OF_ONE_CLASS ||
+           tables->references.count > USE_INDEX_MASK - MOST_REFERENCES_OF_ONE_CLASS ||
            tables->selectors.count > USE_INDEX_MASK || tables->text.count > INT32_MAX / 2 ||
            tables->uses.count > INT32_MAX / 8;
 }
@@ -107,7 +112,7 @@ static TypeRef read_type(CodeTables *tables, const char **at, const char *end) {
         return known ? dimensions << TYPE_DIMENSION_SHIFT | (uint32_t)(known - primitive_letters) : NONE;
     }
     const char *name = *at, *semicolon = memchr(name, ';', (size_t)(end - name));
-    if (!semicolon || semicolon == name || tables->types.count >= TYPE_INDEX_MASK - MOST_ADDED_BY_ONE_CLASS / 2)
+    if (!semicolon || semicolon == name || tables->types.count >= TYPE_INDEX_MASK - MOST_TYPES_OF_ONE_CLASS / 2)
         return NONE;
     *at = semicolon + 1;
     return dimensions << TYPE_DIMENSION_SHIFT |

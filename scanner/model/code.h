@@ -123,13 +123,14 @@ static inline bool reference_is_member(Reference reference) {
 /* One method's use of a reference: a position in `references`, and flags. */
 typedef uint32_t Use;
 enum {
-    USE_INDEX_MASK = (1 << 24) - 1,
+    USE_INDEX_MASK = (1 << 23) - 1,
     /* These hold at every place where the method uses it. */
-    USE_CONDITIONAL = 1 << 24,    /* a normal run of the method can pass it by */
-    USE_CATCHES_CLASS = 1 << 25,  /* a handler takes NoClassDefFoundError here and does not throw again */
-    USE_CATCHES_MEMBER = 1 << 26, /* likewise NoSuchMethodError and its kin */
-    USE_CATCHES_ALL = 1 << 27,    /* likewise Throwable, which says less about what the author expected */
-    USE_PROBED = 1 << 28,         /* it depends on reflection, or on an instanceof test of its owner */
+    USE_REFLECTED = 1 << 23,      /* the method has looked a class or member up by name before it */
+    USE_PROBED = 1 << 24,         /* likewise, or has tested for its owner with instanceof */
+    USE_CONDITIONAL = 1 << 25,    /* a normal run of the method can pass it by */
+    USE_CATCHES_CLASS = 1 << 26,  /* a handler takes NoClassDefFoundError here and does not throw again */
+    USE_CATCHES_MEMBER = 1 << 27, /* likewise NoSuchMethodError and its kin */
+    USE_CATCHES_ALL = 1 << 28,    /* likewise Throwable, which says less about what the author expected */
     USE_IN_LAMBDA = 1 << 29,      /* a method handle, which runs later if at all */
     /* This holds somewhere: the receiver's type is the owner itself. It stands for a CHECK_PROTECTED. */
     USE_ON_OWNER = 1 << 30,
