@@ -37,7 +37,9 @@ static bool observe(Inquiry *inquiry, const char *failing) {
 static void observe_named(Inquiry *inquiry) {
     VEC_EACH (error, &inquiry->log.errors) {
         const Wording *wording = &error->wording;
-        if (wording->symptom == SYMPTOM_NO_CLASS) observe(inquiry, wording->owner);
+        /* A scan leaves Hadoop's classes out where its classpath was not given, and the lookup then says just that. */
+        if (wording->symptom == SYMPTOM_NO_CLASS && !text_starts(wording->owner, "org.apache.hadoop."))
+            observe(inquiry, wording->owner);
         if (wording->symptom == SYMPTOM_NO_MEMBER && wording->owner)
             observe(inquiry, arena_printf(&inquiry->arena, "%s#%s", wording->owner, wording->member));
     }

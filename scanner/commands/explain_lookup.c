@@ -1,6 +1,7 @@
 #include "commands/explain_lookup.h"
 
 #include "base/text.h"
+#include "checks/factories.h"
 #include "link/hierarchy.h"
 #include "model/libraries.h"
 
@@ -154,19 +155,63 @@ static Verdict look_up_member(Lookup *lookup) {
     return member_is_absent(lookup, node, supertypes, member);
 }
 
-/* ", and the repository has it in a.jar, b.jar", or "". */
-static const char *holders_in_repositories(const Lookup *lookup, const char *class_name) {
-    Strings names = {0};
-    VEC_EACH (repository, &lookup->workspace->inputs.repositories) {
-        library_load(lookup->workspace->library, &repository->jars, LOAD_LISTING);
-        VEC_EACH (jar, &repository->jars)
-            if (names.count < JARS_NAMED_MAX && listing_find(&(*jar)->listing, class_name))
-                VEC_PUSH(lookup->arena, &names, (*jar)->path);
+/* Whether one of the class's methods returns this text, as a provider returns its identifier. */
+static bool returns_text(const JarCode *code, const CodeClass *class, const char *text) {
+    for (uint32_t i = 0; i < class->use_count; i++) {
+        Reference use = code_use(code, class->first_use + i);
+        if (use.kind == REF_RETURNED_TEXT && text_equal(code->text + use.owner, text)) return true;
     }
-    if (names.count) return arena_printf(lookup->arena, "It is in %s.", strings_join(lookup->arena, &names, ", "));
-    return lookup->workspace->inputs.repositories.count ? "The repositories given do not have it either."
-                                                        : "Give a repository such as ~/.m2 to have it searched.";
+    return false;
 }
+
+/* The provider that the jar lists and that the error asks for, or NULL. Loads the jar's code if it must. */
+static const char *provider_in(const Lookup *lookup, Jar *jar) {
+    const Wording *wording = lookup->wording;
+    VEC_EACH (service, &jar->facts.services) {
+        if (!wording->identifier && service->providers.count && text_equal(service->interface, wording->owner))
+            return service->providers.items[0];
+        bool has_identifiers =
+            factories_are_created_together(service->interface) || strstr(service->interface, ".FileSystem");
+        if (!wording->identifier || !has_identifiers) continue;
+        if (!jar->code) library_load(lookup->workspace->library, &(Jars){&jar, 1, 1}, LOAD_CODE);
+        const JarCode *code = jar->code;
+        for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
+            if (!returns_text(code, class, wording->identifier)) continue;
+            const char *name = code_dotted_name(lookup->arena, code, class->type);
+            if (strings_contain(&service->providers, name)) return name;
+        }
+    }
+    return NULL;
+}
+
+/* A sentence on where the repositories have the class or provider that the error asks for. */
+static const char *search_repositories(const Lookup *lookup) {
+    const Inputs *inputs = &lookup->workspace->inputs;
+    bool wants_class = lookup->wording->symptom == SYMPTOM_NO_CLASS;
+    Strings paths = {0};
+    VEC_EACH (repository, &inputs->repositories) {
+        library_load(lookup->workspace->library, &repository->jars, LOAD_LISTING);
+        for (size_t i = 0; i < repository->jars.count && paths.count < JARS_NAMED_MAX; i++) {
+            Jar *jar = repository->jars.items[i];
+            if (wants_class ? listing_find(&jar->listing, lookup->wording->owner) != NULL
+                            : provider_in(lookup, jar) != NULL)
+                VEC_PUSH(lookup->arena, &paths, jar->path);
+        }
+    }
+    if (paths.count) return arena_printf(lookup->arena, "It is in %s", strings_join(lookup->arena, &paths, ", "));
+    return inputs->repositories.count ? "The repositories given do not have it either"
+                                      : "Give a repository such as ~/.m2 to have it searched";
+}
+
+static bool awaits_hadoop(const Lookup *lookup, const char *class_name) {
+    return lookup->world->deployment->hadoop_unknown && class_name && text_starts(class_name, "org.apache.hadoop.") &&
+           !text_starts(class_name, "org.apache.hadoop.hive.");
+}
+
+static const Verdict no_hadoop = {
+    "It comes with Hadoop, which is not among these jars. Start the engine with "
+    "HADOOP_CLASSPATH=$(hadoop classpath) set on every node; if it was set, give that as --hadoop-classpath.",
+    .possible = true};
 
 static Verdict look_up_class(const Lookup *lookup) {
     Arena *arena = lookup->arena;
@@ -182,13 +227,13 @@ static Verdict look_up_class(const Lookup *lookup) {
                                   loaders[world_placement(lookup->world, elsewhere)->loader].name,
                                   loaders[lookup->loader].name));
     }
-    const char *holders = holders_in_repositories(lookup, class_name);
+    if (awaits_hadoop(lookup, class_name)) return no_hadoop;
+    const char *holders = search_repositories(lookup);
     if (lookup->error->caller && lookup->caller == NONE)
-        return cannot(lookup, arena_printf(arena, "none of them holds %s or refers to it. %.*s", class_name,
-                                           (int)strlen(holders) - 1, holders));
+        return cannot(lookup, arena_printf(arena, "none of them holds %s or refers to it. %s", class_name, holders));
     return (Verdict){arena_printf(arena,
                                   "None of these jars holds %s or links to it: a setting, reflection or a jar that was "
-                                  "not given asked for it. Add the jar that holds it. %s",
+                                  "not given asked for it. Add the jar that holds it. %s.",
                                   class_name, holders),
                      .possible = true};
 }
@@ -281,41 +326,24 @@ static Verdict look_up_version(const Lookup *lookup) {
                               needs));
 }
 
-/* Whether one of the provider's methods returns the identifier. */
-static bool answers_to(const Lookup *lookup, uint32_t node) {
-    const JarCode *code = world_code(lookup->world, node);
-    const CodeClass *class = world_node(lookup->world, node)->class;
-    for (uint32_t i = 0; i < class->use_count; i++) {
-        Reference use = code_use(code, class->first_use + i);
-        if (use.kind == REF_RETURNED_TEXT && text_equal(code->text + use.owner, lookup->wording->identifier))
-            return true;
-    }
-    return false;
-}
-
 static Verdict look_up_provider(const Lookup *lookup) {
     const Wording *wording = lookup->wording;
-    const char *what = wording->identifier ? arena_printf(lookup->arena, "'%s'", wording->identifier) : wording->owner;
+    Arena *arena = lookup->arena;
+    const char *what = wording->identifier ? arena_printf(arena, "'%s'", wording->identifier) : wording->owner;
     if (wording->symptom == SYMPTOM_MANY_PROVIDERS)
-        return cannot(lookup, arena_printf(lookup->arena, "no two of their providers share the identifier %s", what));
+        return cannot(lookup, arena_printf(arena, "no two of their providers share the identifier %s", what));
     VEC_EACH (placement, &lookup->world->placements) {
-        if (!placement->slot) continue;
-        VEC_EACH (service, &placement->slot->jar->facts.services) {
-            VEC_EACH (provider, &service->providers) {
-                uint32_t node = find_in(lookup->world, placement->loader, *provider);
-                if (!world_loads(lookup->world, node)) continue;
-                if (wording->identifier ? !answers_to(lookup, node) : !text_equal(service->interface, wording->owner))
-                    continue;
-                return cannot(lookup, arena_printf(lookup->arena, "%s provides %s, with %s", placement->slot->jar->name,
-                                                   what, *provider));
-            }
-        }
+        const char *provider = placement->slot ? provider_in(lookup, placement->unit->jar) : NULL;
+        if (provider && world_loads(lookup->world, find_in(lookup->world, placement->loader, provider)))
+            return cannot(lookup,
+                          arena_printf(arena, "%s provides %s, with %s", placement->unit->jar->name, what, provider));
     }
+    if (lookup->world->deployment->hadoop_unknown && text_equal(wording->identifier, "hdfs")) return no_hadoop;
     return (Verdict){
-        arena_printf(lookup->arena,
+        arena_printf(arena,
                      "No service file in these jars provides %s. Add the connector or bundle that does, on "
-                     "every node, or give the job's jar too if it should bring one.",
-                     what),
+                     "every node, or give the job's jar too if it should bring one. %s.",
+                     what, search_repositories(lookup)),
         .possible = true};
 }
 

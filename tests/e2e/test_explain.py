@@ -135,6 +135,15 @@ class Explain(harness.Case):
         explanation = self.only_answer("java.lang.ClassNotFoundException: Class com.acme.Fs not found\n", lib, "m2")
         self.assertIn("fs-1.0.jar", explanation["answer"])
 
+    def test_an_absent_connector_is_sought_in_the_repository(self):
+        log = "Could not find any factory for identifier 'hudi' that implements 'a.F' in the classpath."
+        explanation = self.only_answer(log, self.replica(), "m2", "--without", self.tmp / "flink/lib/hudi-flink1.15-bundle-0.12.2.jar")
+        self.assertRegex(explanation["answer"], "It is in .*/m2/.*hudi-flink1.15-bundle-0.12.2.jar")
+
+    def test_an_absent_hadoop_is_the_answer_for_its_classes(self):
+        log = "java.lang.NoClassDefFoundError: org/apache/hadoop/conf/Configuration"
+        self.assertIn("HADOOP_CLASSPATH", self.only_answer(log, self.replica())["answer"])
+
     def test_an_absent_class_points_at_a_jar_that_the_jvm_dropped(self):
         library = compile_java("package p; public class L {}")
         app = compile_java("public class App { public static void main(String[] a) { new p.L(); } }", against=[library])
