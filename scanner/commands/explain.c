@@ -200,35 +200,25 @@ static bool answers_log(const Report *report, const char *fingerprint) {
     return false;
 }
 
-/* A step that cures nothing by itself, or a fault that only shows once others are cured, serves the steps beside it. */
-static bool serves_log(const Report *report, const Step *step, const Strings *unrelated) {
-    bool is_for_others = step->cures.count > 0;
-    VEC_EACH (cure, &step->cures) is_for_others &= strings_contain(unrelated, *cure);
-    VEC_EACH (finding, &report->findings)
-        if (text_equal(finding->deployment, step->deployment)) return !is_for_others;
-    return false;
-}
-
 static void keep_what_answers(Report *report) {
-    Strings unrelated = {0};
-    size_t kept = 0, other_errors = 0;
+    Arena *arena = &report->arena;
+    Map dropped = {0};
+    size_t kept = 0;
     VEC_EACH (finding, &report->findings) {
         if (answers_log(report, finding->fingerprint)) {
             report->findings.items[kept++] = *finding;
             continue;
         }
-        VEC_PUSH(&report->arena, &unrelated, finding->fingerprint);
-        other_errors += finding->severity == SEVERITY_ERROR;
+        map_add(&dropped, report_cause_key(finding->deployment, finding->fingerprint));
+        if (finding->severity == SEVERITY_ERROR)
+            VEC_PUSH(arena, &report->notices,
+                     arena_printf(arena,
+                                  "This log does not show it, but it may fail next; a plain scan has its fix: %s.",
+                                  finding->message));
     }
     report->findings.count = kept;
-    kept = 0;
-    VEC_EACH (step, &report->plan)
-        if (serves_log(report, step, &unrelated)) report->plan.items[kept++] = *step;
-    report->plan.count = kept;
-    if (other_errors)
-        VEC_PUSH(&report->arena, &report->notices,
-                 arena_printf(&report->arena, "A plain scan of these jars has %s that this log does not show.",
-                              text_count(&report->arena, other_errors, "error", "errors")));
+    report_prune_plan(report, &dropped, "It was tried only after steps for errors that this log does not show.");
+    map_free(&dropped);
 }
 
 static void describe(const Inquiry *inquiry, const char *log_path) {

@@ -167,12 +167,13 @@ static bool returns_text(const JarCode *code, const CodeClass *class, const char
 /* The provider that the jar lists and that the error asks for, or NULL. Loads the jar's code if it must. */
 static const char *provider_in(const Lookup *lookup, Jar *jar) {
     const Wording *wording = lookup->wording;
+    const char *other_engine = strstr(wording->text, "data source") ? "org.apache.flink." : "org.apache.spark.";
     VEC_EACH (service, &jar->facts.services) {
         if (!wording->identifier && service->providers.count && text_equal(service->interface, wording->owner))
             return service->providers.items[0];
         bool has_identifiers =
             factories_are_created_together(service->interface) || strstr(service->interface, ".FileSystem");
-        if (!wording->identifier || !has_identifiers) continue;
+        if (!wording->identifier || !has_identifiers || text_starts(service->interface, other_engine)) continue;
         if (!jar->code) library_load(lookup->workspace->library, &(Jars){&jar, 1, 1}, LOAD_CODE);
         const JarCode *code = jar->code;
         for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {

@@ -49,6 +49,46 @@ void report_sort_findings(Report *report) {
     VEC_SORT(&report->findings, finding_compare);
 }
 
+uint64_t report_cause_key(const char *deployment, const char *fingerprint) {
+    return hash_mix(hash_text(deployment), hash_text(fingerprint));
+}
+
+static bool cures_any(const Step *step, const Map *causes) {
+    VEC_EACH (fingerprint, &step->cures)
+        if (map_has(causes, report_cause_key(step->deployment, *fingerprint))) return true;
+    return false;
+}
+
+/* A step that cures no listed finding serves the others of its deployment, and goes when they all have. */
+void report_prune_plan(Report *report, const Map *dropped, const char *doubt) {
+    Map remaining = {0}, needy = {0}, relieved = {0}, shortened = {0};
+    VEC_EACH (finding, &report->findings)
+        map_add(&remaining, report_cause_key(finding->deployment, finding->fingerprint));
+    VEC_EACH (step, &report->plan) {
+        if (cures_any(step, &remaining)) map_add(&needy, hash_text(step->deployment));
+        if (cures_any(step, dropped)) map_add(&relieved, hash_text(step->deployment));
+    }
+    size_t kept = 0;
+    VEC_EACH (step, &report->plan) {
+        uint64_t deployment = hash_text(step->deployment);
+        bool is_idle = cures_any(step, dropped) || (map_has(&relieved, deployment) && !map_has(&needy, deployment));
+        if (is_idle && !cures_any(step, &remaining)) {
+            map_add(&shortened, deployment);
+            continue;
+        }
+        if (step->verified && map_has(&shortened, deployment)) {
+            step->verified = false;
+            VEC_PUSH(&report->arena, &step->unchecked, doubt);
+        }
+        report->plan.items[kept++] = *step;
+    }
+    report->plan.count = kept;
+    map_free(&remaining);
+    map_free(&needy);
+    map_free(&relieved);
+    map_free(&shortened);
+}
+
 void report_free(Report *report) {
     arena_free(&report->arena);
     *report = (Report){0};

@@ -196,6 +196,11 @@ size_t grades_total(const Grades *grades);
 void report_sort_findings(Report *report);
 /* That order, for qsort. */
 int finding_compare(const void *first, const void *second);
+/* Stands for one finding among those of all deployments. */
+uint64_t report_cause_key(const char *deployment, const char *fingerprint);
+/* Takes out the steps that served only the findings with these keys, which have left the report. A later step is then
+ * no longer verified, for the reason `doubt`, which must outlive the report. */
+void report_prune_plan(Report *report, const Map *dropped, const char *doubt);
 void report_free(Report *report);
 
 /* Sets the fingerprint from the rule and these keys, in any order. Keys hold no directory and no version. */

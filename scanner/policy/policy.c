@@ -56,12 +56,8 @@ typedef struct {
     Map suppressed; /* cause keys */
 } Sieve;
 
-static uint64_t cause_key(const char *deployment, const char *fingerprint) {
-    return hash_mix(hash_text(deployment), hash_text(fingerprint));
-}
-
 static void suppress(Sieve *sieve, const Finding *finding) {
-    map_add(&sieve->suppressed, cause_key(finding->deployment, finding->fingerprint));
+    map_add(&sieve->suppressed, report_cause_key(finding->deployment, finding->fingerprint));
     sieve->report->suppressed++;
 }
 
@@ -206,44 +202,6 @@ static bool accept_all(const char *path, Sieve *sieve, Error *error) {
     return true;
 }
 
-static bool cures_any(const Step *step, const Map *causes) {
-    VEC_EACH (fingerprint, &step->cures)
-        if (map_has(causes, cause_key(step->deployment, *fingerprint))) return true;
-    return false;
-}
-
-/* A step that cures no listed finding serves the others of its deployment, and goes when they all have. */
-static void prune_plan(Sieve *sieve) {
-    Report *report = sieve->report;
-    Map remaining = {0}, needy = {0}, relieved = {0}, shortened = {0};
-    VEC_EACH (finding, &report->findings) map_add(&remaining, cause_key(finding->deployment, finding->fingerprint));
-    VEC_EACH (step, &report->plan) {
-        if (cures_any(step, &remaining)) map_add(&needy, hash_text(step->deployment));
-        if (cures_any(step, &sieve->suppressed)) map_add(&relieved, hash_text(step->deployment));
-    }
-    size_t kept = 0;
-    VEC_EACH (step, &report->plan) {
-        uint64_t deployment = hash_text(step->deployment);
-        bool is_idle =
-            cures_any(step, &sieve->suppressed) || (map_has(&relieved, deployment) && !map_has(&needy, deployment));
-        if (is_idle && !cures_any(step, &remaining)) {
-            map_add(&shortened, deployment);
-            continue;
-        }
-        if (step->verified && map_has(&shortened, deployment)) {
-            step->verified = false;
-            VEC_PUSH(&report->arena, &step->unchecked,
-                     "It was tried only after steps for findings that are suppressed.");
-        }
-        report->plan.items[kept++] = *step;
-    }
-    report->plan.count = kept;
-    map_free(&remaining);
-    map_free(&needy);
-    map_free(&relieved);
-    map_free(&shortened);
-}
-
 bool policy_apply(const Policy *policy, Report *report, Error *error) {
     Sieve sieve = {.report = report};
     for (uint32_t i = 0; i < report->jars.count; i++)
@@ -253,7 +211,8 @@ bool policy_apply(const Policy *policy, Report *report, Error *error) {
     apply_rules(policy, &sieve);
     bool applied = !new_baseline || accept_all(new_baseline, &sieve, error);
     apply_baseline(&policy->baseline, &sieve);
-    if (sieve.suppressed.count) prune_plan(&sieve);
+    if (sieve.suppressed.count)
+        report_prune_plan(report, &sieve.suppressed, "It was tried only after steps for findings that are suppressed.");
     map_free(&sieve.artifacts);
     map_free(&sieve.suppressed);
     return applied;

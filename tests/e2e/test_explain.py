@@ -111,7 +111,7 @@ class Explain(harness.Case):
         report = self.explain("java.lang.NoSuchFieldError: F\n\tat seen.app.Call.run(Call.java:1)\n", *jars)
         self.assertEqual([(f["severity"], Path(f["winner"]).name) for f in report["findings"]], [("error", "seen-old.jar")])
         self.assertEqual({Path(step["jar"]).name[:4] for step in report["plan"]}, {"seen"})
-        self.assertIn("1 error that this log does not show", " ".join(report["notices"]))
+        self.assertRegex(" ".join(report["notices"]), "may fail next.*other-old.jar")
 
     def test_an_error_that_these_jars_cannot_produce_is_said_to_be_so(self):
         lib = self.replica()
