@@ -147,7 +147,7 @@ def probes_of(types):
         for above in ancestors(types, each.name).values():
             yield from member_probes(each, above)
             if above is not each:
-                yield Probe("", f"{above.name} up({each.name} value) {{ return value; }}", uses=(above.name,) + (each.name,) * (above.kind != "interface"))
+                yield Probe("", f"{above.name} up({each.name} value) {{ return value; }}", uses=(above.name, each.name))
 
 
 def member_probes(each, above):

@@ -25,7 +25,9 @@ def foretold(rows, package, name, probe, versions):
     errors = {error for error, detail in rows[f"{package}.app.{name}"] if not (probe.members and error == "IncompatibleClassChangeError")}
     if not any(error == "AbstractMethodError" and f"#{probe.method}:" in detail for error, detail in rows[f"{package}.app.{name}"]):
         errors.discard("AbstractMethodError")
-    for used in probe.uses:
+    # The verifier does not load a class to pass it as an interface.
+    only_passed = probe.members and probe.uses[0] in versions and versions[probe.uses[0]][1].kind == "interface"
+    for used in probe.uses[:1] if only_passed else probe.uses:
         errors |= {error for error, detail in rows[f"{package}.{used}"] if detail.startswith(error + ":")}
     for made in superclasses(probe.receiver or probe.extends, versions):
         errors |= {error for error, detail in rows[f"{package}.{made}"] if "#<init>" in detail or "#" not in detail}
