@@ -130,7 +130,7 @@ static void add_fixes(Markup *html, const Finding *finding) {
                      "<thead><tr><th>Verdict</th><th>Change, and its outcome</th></tr></thead><tbody>\n");
     VEC_EACH (fix, &finding->fixes) {
         markup_add(html, "<tr><td><b class=\"tag %s\">%s</b></td><td><b>%s</b><br><span class=\"muted\">%s</span>\n",
-                   tones[fix->verdict], view_fix_label(fix->verdict), fix->summary, fix->outcome ? fix->outcome : "");
+                   tones[fix->verdict], view_fix_label(fix), fix->summary, fix->outcome ? fix->outcome : "");
         if (fix->steps.count) markup_add(html, "<details class=\"more\"><summary>How</summary>\n");
         VEC_EACH (step, &fix->steps) {
             if (fix->steps.count > 1) markup_add(html, "<p><b>%s</b></p>\n", step->summary);

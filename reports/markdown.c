@@ -103,8 +103,7 @@ static void add_fixes(Markup *md, const Finding *finding) {
     }
     markup_add(md, "\n| Verdict | Change | Outcome |\n|---|---|---|\n");
     VEC_EACH (fix, &finding->fixes)
-        markup_add(md, "| %s | %s | %s |\n", view_fix_label(fix->verdict), fix->summary,
-                   fix->outcome ? fix->outcome : "");
+        markup_add(md, "| %s | %s | %s |\n", view_fix_label(fix), fix->summary, fix->outcome ? fix->outcome : "");
     VEC_EACH (fix, &finding->fixes) {
         if (fix->verdict != FIX_WORKS || !view_only_removes(fix)) continue;
         markup_add(md, "\nTo %s instead:\n", fix->summary);

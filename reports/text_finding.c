@@ -111,7 +111,7 @@ static void add_fixes(const View *view, Rows *rows, const Finding *finding, bool
     static const Style styles[] = {STYLE_GREEN, STYLE_GREEN, STYLE_YELLOW, STYLE_RED};
     VEC_EACH (fix, &finding->fixes) {
         const char *outcome = fix->outcome && *fix->outcome ? fix->outcome : NULL;
-        VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix->verdict), styles[fix->verdict], fix->summary, outcome});
+        VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix), styles[fix->verdict], fix->summary, outcome});
         if (fix->verdict == FIX_RECOMMENDED && plan_follows) continue;
         if (!is_verbose(view) && fix->verdict == FIX_WORKS && !view_only_removes(fix)) continue;
         VEC_EACH (step, &fix->steps) {

@@ -154,9 +154,11 @@ const char *view_part(JarPart part) {
     return labels[part];
 }
 
-const char *view_fix_label(FixVerdict verdict) {
+const char *view_fix_label(const Fix *fix) {
     static const char *const labels[] = {"best fix", "works", "untried", "no help"};
-    return labels[verdict];
+    bool excludes = fix->verdict == FIX_WORKS && fix->steps.count > 0;
+    VEC_EACH (step, &fix->steps) excludes &= step->action == ACTION_REMOVE;
+    return excludes ? "exclude" : labels[fix->verdict];
 }
 
 const char *view_step_status(const Step *step) {

@@ -50,7 +50,7 @@ const char *view_log_place(const View *view, const Explanation *explanation);
 bool view_snippet_leads(const Step *step, const Snippet *snippet);
 bool view_only_removes(const Fix *fix);
 const char *view_part(JarPart part);
-const char *view_fix_label(FixVerdict verdict);
+const char *view_fix_label(const Fix *fix);
 const char *view_step_status(const Step *step);
 /* "1,204 classes (310 differ in API, 894 are identical)". */
 const char *view_graded(const View *view, size_t classes, const Grades *grades);

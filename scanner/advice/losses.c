@@ -28,7 +28,8 @@ typedef struct {
     Losses losses;
     Tallies gone, users;
     size_t reached, unreached;
-    const Symptom *sample;
+    const Symptom *sample; /* the surest new failure, in the job's or Hudi's own code if there is one */
+    unsigned sample_remoteness;
 } Account;
 
 static void count(Arena *arena, Tallies *tallies, const char *name, size_t length) {
@@ -104,7 +105,11 @@ static void count_failures(Account *account) {
         if (!map_add(&seen, hash_mix(symptom->key, reached))) continue;
         account->reached += reached;
         account->unreached += !reached;
-        if (!account->sample || symptom->doubt < account->sample->doubt) account->sample = symptom;
+        unsigned remoteness = symptom->doubt + (reached && is_entry ? 0 : DOUBT_UNREACHED);
+        if (!account->sample || remoteness < account->sample_remoteness) {
+            account->sample = symptom;
+            account->sample_remoteness = remoteness;
+        }
         const char *caller = world_name(world, symptom->failure->caller);
         if (reached && is_entry)
             count(account->arena, &account->users, caller,

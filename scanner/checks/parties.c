@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "model/libraries.h"
 
-enum { MOST_LISTED = 3 };
+enum { MOST_LISTED = 2 };
 
 Finding finding_about(Report *report, const Deployment *deployment, Rule rule, Severity severity) {
     return (Finding){.rule = rule, .severity = severity, .deployment = arena_string(&report->arena, deployment->name)};

@@ -160,9 +160,9 @@ static void run_method(Reach *reach, uint32_t step) {
 static void initialize(Reach *reach, uint32_t step) {
     ReachStep at = reach->steps.items[step];
     if (!world_loads(reach->world, at.node)) return;
-    run_declared(reach, at.node, reach->initializer_key, at.doubt, at.from);
+    run_declared(reach, at.node, reach->initializer_key, at.doubt, step);
     uint32_t super = world_node(reach->world, at.node)->super;
-    if (super != NONE) add_step(reach, STEP_INITIALIZE, super, 0, at.doubt, at.from);
+    if (super != NONE) add_step(reach, STEP_INITIALIZE, super, 0, at.doubt, step);
 }
 
 /* The JDK's code is not read, so whatever overrides one of its methods is taken to be called back. */
@@ -192,14 +192,13 @@ static void offer_method(Reach *reach, uint32_t step, WaitingMethod offered, uin
     if (doubt_of(reach, STEP_RUN, offered.method.node, offered.method.member) <= after_dispatch(made.doubt)) return;
     uint64_t key = found_key(reach->world, offered.method);
     if (jdk_bits >> (key & 63) & 1 && overrides_jdk(reach, offered.receiver, key)) {
-        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, plus(made.doubt, COST_DISPATCH),
-                 made.from);
+        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, plus(made.doubt, COST_DISPATCH), step);
         if (made.doubt != DOUBT_CERTAIN) return;
     }
     if (dispatch_find_call(&reach->dispatch, &reach->hierarchy, key, offered.receiver, offered.supertypes) == NONE)
         dispatch_wait(&reach->dispatch, key, offered);
     else
-        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, after_dispatch(made.doubt), made.from);
+        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, after_dispatch(made.doubt), step);
 }
 
 /* A class can implement an interface with a method of a superclass that knows nothing of that interface. */
@@ -263,7 +262,7 @@ static void take_step(Reach *reach, uint32_t step) {
     case STEP_INITIALIZE: initialize(reach, step); break;
     case STEP_CALL: call_virtually(reach, step); break;
     case STEP_INSTANTIATE:
-        add_step(reach, STEP_INITIALIZE, at.node, 0, at.doubt, at.from);
+        add_step(reach, STEP_INITIALIZE, at.node, 0, at.doubt, step);
         offer_class(reach, step, at.node);
         break;
     }
@@ -367,22 +366,31 @@ unsigned reach_failure(Reach *reach, const Failure *failure) {
                                    : doubt_at(doubt, failure->use & ~(Use)(USE_CATCHES_CLASS | USE_CATCHES_MEMBER));
 }
 
-Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {
+static const char *step_in_words(Arena *arena, const World *world, const ReachStep *step) {
+    const char *class_name = catalog_dotted(arena, world->catalog, world_node(world, step->node)->name);
+    if (step->kind != STEP_RUN) return class_name;
+    const JarCode *code = world_code(world, step->node);
+    return arena_printf(arena, "%s.%s", class_name, code_selector_name(code, code->members[step->index].selector));
+}
+
+/* A later step to the same place is a surer one. */
+static uint32_t last_step_to(const Reach *reach, const Failure *failure) {
     StepKind kind = failure_is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
     if (failure->method != NONE) kind = STEP_RUN;
-    uint32_t last = NONE;
-    VEC_EACH (step, &reach->steps)
+    for (size_t i = reach->steps.count; i-- > 0;) {
+        const ReachStep *step = &reach->steps.items[i];
         if (step->node == failure->caller && step->kind == kind && (kind != STEP_RUN || step->index == failure->method))
-            last = (uint32_t)(step - reach->steps.items);
+            return (uint32_t)i;
+    }
+    return NONE;
+}
+
+Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {
     Strings path = {0};
-    for (uint32_t at = last; at != NONE; at = reach->steps.items[at].from) {
+    for (uint32_t at = last_step_to(reach, failure); at != NONE; at = reach->steps.items[at].from) {
         const ReachStep *step = &reach->steps.items[at];
-        if (step->kind != STEP_RUN) continue;
-        const JarCode *code = world_code(reach->world, step->node);
-        VEC_PUSH(arena, &path,
-                 arena_printf(arena, "%s.%s",
-                              catalog_dotted(arena, reach->world->catalog, world_node(reach->world, step->node)->name),
-                              code_selector_name(code, code->members[step->index].selector)));
+        if (step->kind == STEP_RUN || step->from == NONE)
+            VEC_PUSH(arena, &path, step_in_words(arena, reach->world, step));
     }
     for (size_t i = 0; i < path.count / 2; i++) {
         const char *outer = path.items[path.count - 1 - i];

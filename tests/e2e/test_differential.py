@@ -19,12 +19,17 @@ def superclasses(name, versions):
         name = next((parent for parent in versions[name][1].parents if versions[name][0][parent].kind != "interface"), None)
 
 
+def can_meet(probe, error, detail):
+    """Some of a probe's rows fail only at a call that it never makes."""
+    if probe.members:
+        return error != "IncompatibleClassChangeError" or detail.startswith(error)
+    inherited_duty = probe.extends and error in ("AbstractMethodError", "IllegalAccessError") and "#" in detail
+    return not inherited_duty or f".{probe.extends}#{probe.method}:" in detail or "#<init>" in detail
+
+
 def foretold(rows, package, name, probe, versions):
     """The errors that this probe can meet: its own, and those of the classes that it loads, makes and calls."""
-    # Passing an object as an interface that it has lost is harmless until a call, and these probes make none.
-    errors = {error for error, detail in rows[f"{package}.app.{name}"] if not (probe.members and error == "IncompatibleClassChangeError")}
-    if not any(error == "AbstractMethodError" and f"#{probe.method}:" in detail for error, detail in rows[f"{package}.app.{name}"]):
-        errors.discard("AbstractMethodError")
+    errors = {error for error, detail in rows[f"{package}.app.{name}"] if can_meet(probe, error, detail)}
     # The verifier does not load a class to pass it as an interface.
     only_passed = probe.members and probe.uses[0] in versions and versions[probe.uses[0]][1].kind == "interface"
     for used in probe.uses[:1] if only_passed else probe.uses:
