@@ -11,8 +11,8 @@ typedef enum { TIER_ONE_PROJECT, TIER_TWO_PROJECTS, TIER_EMBEDDED, TIER_COUNT } 
 
 static bool has_part(const char *package, const char *word) {
     size_t length = strlen(word);
-    for (const char *part = package; length && part; part = strchr(part, '.'), part += part != NULL)
-        if (strncmp(part, word, length) == 0 && (part[length] == '.' || !part[length])) return true;
+    for (const char *at = package; length && (at = strstr(at, word)); at++)
+        if ((at == package || at[-1] == '.') && (at[length] == '.' || !at[length])) return true;
     return false;
 }
 

@@ -32,7 +32,8 @@ static void prune(Connection *connection) {
         upkeep_trim(connection);
     }
     connection_end(connection);
-    connection_run(connection, "PRAGMA temp_store = FILE; VACUUM");
+    if (connection_finish(connection, connection_query(connection, "PRAGMA freelist_count", "")))
+        connection_run(connection, "PRAGMA temp_store = FILE; VACUUM");
     arena_free(&scratch);
 }
 

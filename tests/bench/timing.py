@@ -32,7 +32,7 @@ def measure(*command: object, before: Callable[[], object] = lambda: None, repea
         before()
         times = [run([TIME, "-f", "%M", "-o", peak.name, *command])]
         megabytes = int(peak.read().split()[-1]) / 1024
-    for _ in range(repeats - 1):
+    for _ in range(repeats - 1 if REPEATS > 1 else 0):
         before()
         times.append(run(command))
     return Cost(min(times), megabytes)
