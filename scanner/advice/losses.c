@@ -149,7 +149,7 @@ static void word_failures(Account *account, const Strings *libraries) {
     if (!account->sample) return;
     ReportedFailure sample = evidence_failure(arena, account->sample);
     const char *references = text_count(arena, account->reached + account->unreached, "reference", "references");
-    const char *where = account->reached ? "in optional code" : "in code that nothing calls";
+    const char *where = account->reached ? "in optional code" : "in code that no likely path reaches";
     Strings users = leading_titles(arena, &account->users, package_title);
     if (users.count) where = arena_printf(arena, "in %s", list_in_words(arena, &users));
     VEC_PUSH(arena, &account->losses.sentences,

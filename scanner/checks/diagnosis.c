@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/workers.h"
 #include "checks/orders.h"
 #include "checks/severity.h"
 
@@ -58,8 +59,8 @@ static void blame_all(Diagnosis *diagnosis, const Map *known) {
     blamer_free(&blamer);
 }
 
-static void rank_all(Diagnosis *diagnosis) {
-    diagnosis->reach = reach_compute(diagnosis->world, &diagnosis->patient->entries);
+static void rank_all(Diagnosis *diagnosis, unsigned horizon) {
+    diagnosis->reach = reach_compute(diagnosis->world, &diagnosis->patient->entries, horizon);
     VEC_EACH (symptom, &diagnosis->symptoms) symptom->doubt = reach_failure(diagnosis->reach, symptom->failure);
     severity_assign(diagnosis);
     VEC_EACH (symptom, &diagnosis->symptoms)
@@ -68,7 +69,7 @@ static void rank_all(Diagnosis *diagnosis) {
 
 void diagnosis_rank(Diagnosis *diagnosis) {
     blame_all(diagnosis, &(Map){0});
-    rank_all(diagnosis);
+    rank_all(diagnosis, DOUBT_HORIZON);
 }
 
 static void keep_shadowing(Symptoms *symptoms) {
@@ -78,34 +79,57 @@ static void keep_shadowing(Symptoms *symptoms) {
     symptoms->count = kept;
 }
 
+typedef struct {
+    Diagnosis *diagnosis;
+    Map here;        /* the keys of the failures in the deployment's own order */
+    Map position_of; /* by key, in its symptoms: those that other orders have added */
+    Diagnosis *batch[WORKERS_MAX];
+} OrderTrials;
+
+static void rank_other_order(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    const OrderTrials *trials = context;
+    Diagnosis *other = trials->batch[index];
+    blame_all(other, &trials->here);
+    keep_shadowing(&other->symptoms);
+    if (other->symptoms.count) rank_all(other, severity_horizon(other));
+}
+
+static void merge_other_order(OrderTrials *trials, Diagnosis *other) {
+    Symptoms *symptoms = &trials->diagnosis->symptoms;
+    bool adds = false;
+    VEC_EACH (symptom, &other->symptoms) {
+        uint32_t position = map_intern(&trials->position_of, symptom->key, (uint32_t)symptoms->count);
+        if (position == symptoms->count)
+            VEC_PUSH(NULL, symptoms, *symptom);
+        else if (symptom->severity > symptoms->items[position].severity)
+            symptoms->items[position] = *symptom;
+        else
+            continue;
+        adds = true;
+    }
+    if (adds)
+        VEC_PUSH(&trials->diagnosis->arena, &trials->diagnosis->other_orders, other);
+    else
+        diagnosis_free(other);
+}
+
+/* Linking is parallel in itself and ranking is not, so orders are linked in turn and ranked a batch at a time. */
 void diagnosis_try_other_orders(Diagnosis *diagnosis) {
     Orders orders = orders_to_try(&diagnosis->arena, diagnosis->world);
-    Map here = {0}, position_of = {0};
-    if (orders.count)
-        VEC_EACH (symptom, &diagnosis->symptoms) map_add(&here, symptom->key);
-    VEC_EACH (order, &orders) {
-        Diagnosis *other = diagnosis_link(diagnosis->patient, order, diagnosis);
-        blame_all(other, &here);
-        keep_shadowing(&other->symptoms);
-        if (other->symptoms.count) rank_all(other);
-        bool adds = false;
-        VEC_EACH (symptom, &other->symptoms) {
-            uint32_t position = map_intern(&position_of, symptom->key, (uint32_t)diagnosis->symptoms.count);
-            if (position == diagnosis->symptoms.count)
-                VEC_PUSH(NULL, &diagnosis->symptoms, *symptom);
-            else if (symptom->severity > diagnosis->symptoms.items[position].severity)
-                diagnosis->symptoms.items[position] = *symptom;
-            else
-                continue;
-            adds = true;
-        }
-        if (adds)
-            VEC_PUSH(&diagnosis->arena, &diagnosis->other_orders, other);
-        else
-            diagnosis_free(other);
+    if (orders.count == 0) return;
+    OrderTrials trials = {.diagnosis = diagnosis};
+    VEC_EACH (symptom, &diagnosis->symptoms) map_add(&trials.here, symptom->key);
+    unsigned threads = diagnosis->world->catalog->threads;
+    for (size_t first = 0; first < orders.count; first += threads) {
+        size_t count = orders.count - first < threads ? orders.count - first : threads;
+        for (size_t i = 0; i < count; i++)
+            trials.batch[i] = diagnosis_link(diagnosis->patient, &orders.items[first + i], diagnosis);
+        workers_run(threads, count, rank_other_order, &trials);
+        for (size_t i = 0; i < count; i++) merge_other_order(&trials, trials.batch[i]);
     }
-    map_free(&here);
-    map_free(&position_of);
+    map_free(&trials.here);
+    map_free(&trials.position_of);
 }
 
 void diagnosis_free(Diagnosis *diagnosis) {

@@ -119,8 +119,8 @@ static const char *probe_sentence(Arena *arena, const World *world, const Failur
 static const char *reach_sentence(Arena *arena, const Symptom *symptom) {
     const Failure *failure = symptom->failure;
     if (symptom->severity == SEVERITY_ERROR) return NULL;
-    if (symptom->doubt == DOUBT_UNREACHED) return "No path leads there from the job or from Hudi.";
-    if (symptom->doubt == DOUBT_GUARDED) return "The code that leads there catches the error.";
+    if (symptom->doubt == DOUBT_UNREACHED) return "No likely path leads there from the job or from Hudi.";
+    if (symptom->doubt == DOUBT_GUARDED) return "The caller catches the error.";
     if (failure->method != NONE && failure->use & USE_PROBED && failure->use & USE_CONDITIONAL)
         return probe_sentence(arena, symptom->diagnosis->world, failure);
     return "It is in optional code, which runs only if that feature is in use.";

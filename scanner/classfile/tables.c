@@ -86,8 +86,8 @@ void tables_free(CodeTables *tables) {
 bool tables_are_full(const CodeTables *tables) {
     return tables->types.count > TYPE_INDEX_MASK - MOST_TYPES_OF_ONE_CLASS ||
            tables->references.count > USE_INDEX_MASK - MOST_REFERENCES_OF_ONE_CLASS ||
-           tables->selectors.count > USE_INDEX_MASK || tables->text.count > INT32_MAX / 2 ||
-           tables->uses.count > INT32_MAX / 8;
+           tables->selectors.count > USE_INDEX_MASK || tables->members.count > (size_t)USE_INDEX_MASK * 2 ||
+           tables->text.count > INT32_MAX / 2 || tables->uses.count > INT32_MAX / 8;
 }
 
 uint32_t tables_text(CodeTables *tables, HashedText text) {

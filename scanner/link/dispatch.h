@@ -5,38 +5,42 @@
 #include "link/hierarchy.h"
 
 typedef struct {
-    uint32_t owner; /* the class that the call names */
-    uint32_t step;  /* the caller's note of where it was made */
-    uint32_t next;
+    uint64_t key;
+    uint32_t step; /* the caller's note of where it was made; NONE for a callback from the JDK */
 } VirtualCall;
 
 typedef struct {
+    uint64_t methods; /* its MethodMasks.overriding, kept here so that most calls pass it by without a lookup */
+    uint32_t node;
+} Receiver;
+
+/* Of one class or interface. */
+typedef struct {
+    VEC(VirtualCall) calls;  /* that name it */
+    VEC(Receiver) receivers; /* whose methods serve those calls */
+} Switchboard;
+
+/* A method that a call has landed on. */
+typedef struct {
     Found method;
-    uint32_t receiver; /* it serves calls on this class and its supertypes */
-    uint32_t next;
-    uint64_t supertypes; /* a bit for each, to rule most calls out without a walk */
-} WaitingMethod;
+    bool by_jdk;
+} Landing;
 
+/* Starts as {.hierarchy.world = world}. */
 typedef struct {
-    uint32_t first_call, first_method;
-} Selection;
-
-/* Starts as {0}. */
-typedef struct {
-    Map selection_of_key, known_calls;
-    VEC(Selection) selections;
-    VEC(VirtualCall) calls;
-    VEC(WaitingMethod) methods;
+    Hierarchy hierarchy;
+    Arena arena;
+    Switchboard **boards; /* by node */
+    Map known_calls;
+    VEC(Landing) landings; /* of the latest dispatch_call or dispatch_offer */
 } Dispatch;
 
-uint64_t dispatch_supertype_bits(Hierarchy *hierarchy, uint32_t node);
-/* The step of the earliest call that can land on an instance of `receiver`, or NONE. */
-uint32_t dispatch_find_call(const Dispatch *dispatch, Hierarchy *hierarchy, uint64_t key, uint32_t receiver,
-                            uint64_t bits);
-/* Keeps a method that no call has landed on yet. */
-void dispatch_wait(Dispatch *dispatch, uint64_t key, WaitingMethod method);
-/* Records a call, and moves the waiting methods that it lands on to `woken`. */
-void dispatch_call(Dispatch *dispatch, Hierarchy *hierarchy, uint64_t key, VirtualCall call, Founds *woken);
+void dispatch_call(Dispatch *dispatch, uint32_t owner, VirtualCall call);
+/* Offers the methods that a class declares, once some instance has it among its supertypes. The JDK's code is not
+ * read, so whatever overrides one of its methods is taken to be called back. */
+void dispatch_offer(Dispatch *dispatch, uint32_t node);
+/* The step of the earliest call that can land on an instance of the class, or NONE. */
+uint32_t dispatch_find_call(Dispatch *dispatch, uint32_t node, uint64_t key);
 void dispatch_free(Dispatch *dispatch);
 
 #endif

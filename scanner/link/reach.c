@@ -28,21 +28,21 @@ typedef struct {
 
 struct Reach {
     const World *world;
-    Hierarchy hierarchy;
+
     Dispatch dispatch;
     Certainty *methods;     /* by member, numbered across placements */
     Certainty **references; /* by placement, then by reference */
     ClassState *classes;    /* by node */
     VEC(ReachStep) steps;
-    Ids queues[DOUBT_UNREACHED]; /* steps, by doubt */
-    Map services;                /* the names that have a service file */
-    Founds woken;
+    unsigned horizon;
+    Ids queues[DOUBT_HORIZON + 1]; /* steps, by doubt */
+    Map services;                  /* the names that have a service file */
+
     uint64_t initializer_key;
 };
 
 static unsigned plus(unsigned doubt, unsigned cost) {
-    if (doubt >= DOUBT_GUARDED) return doubt;
-    return doubt + cost < DOUBT_MOST ? doubt + cost : DOUBT_MOST;
+    return doubt + cost < DOUBT_GUARDED ? doubt + cost : DOUBT_GUARDED;
 }
 
 /* A sure call on a surely made object is sure too; anywhere else there are likely several receivers. */
@@ -70,7 +70,7 @@ static void enqueue(Reach *reach, ReachStep step) {
 
 /* The JDK's own code is not followed. */
 static void add_step(Reach *reach, StepKind kind, uint32_t node, uint32_t index, unsigned doubt, uint32_t from) {
-    if (!world_placement(reach->world, node)->slot) return;
+    if (doubt > reach->horizon || !world_placement(reach->world, node)->slot) return;
     Certainty *known = certainty_of(reach, kind, node, index), certainty = (Certainty)(DOUBT_UNREACHED - doubt);
     if (*known >= certainty) return;
     *known = certainty;
@@ -84,7 +84,7 @@ static void run_declared(Reach *reach, uint32_t node, uint64_t key, unsigned dou
 
 static void create_reflectively(Reach *reach, uint32_t node, unsigned doubt, uint32_t from) {
     const World *world = reach->world;
-    if (!world_loads(world, node) || !world_placement(world, node)->slot) return;
+    if (doubt > reach->horizon || !world_loads(world, node) || !world_placement(world, node)->slot) return;
     const CodeClass *class = world_node(world, node)->class;
     if (class->flags & (ACC_ABSTRACT | ACC_INTERFACE) || doubt_of(reach, STEP_INSTANTIATE, node, 0) <= doubt) return;
     add_step(reach, STEP_INSTANTIATE, node, 0, doubt, from);
@@ -97,7 +97,8 @@ static void create_reflectively(Reach *reach, uint32_t node, unsigned doubt, uin
 
 static void create_providers(Reach *reach, uint32_t interface, unsigned doubt, uint32_t from) {
     const World *world = reach->world;
-    if (reach_service(reach, interface) <= doubt || !map_has(&reach->services, world_node(world, interface)->name))
+    if (doubt > reach->horizon || reach_service(reach, interface) <= doubt ||
+        !map_has(&reach->services, world_node(world, interface)->name))
         return;
     reach->classes[interface].served = (Certainty)(DOUBT_UNREACHED - doubt);
     Arena scratch = {0};
@@ -134,9 +135,8 @@ static void follow(Reach *reach, uint32_t step, uint32_t position, unsigned doub
     if (target.member == NO_MEMBER) return;
     if (kind == REF_GET_STATIC || kind == REF_PUT_STATIC) add_step(reach, STEP_INITIALIZE, target.node, 0, doubt, step);
     if (kind <= REF_PUT_STATIC) return;
-    uint16_t flags = found_member(reach->world, (Found){target.node, target.member})->flags;
-    if (!(flags & ACC_ABSTRACT)) add_step(reach, STEP_RUN, target.node, target.member, doubt, step);
-    if ((kind == REF_VIRTUAL || kind == REF_INTERFACE) && !(flags & (ACC_FINAL | ACC_PRIVATE)))
+    if (!target.is_abstract) add_step(reach, STEP_RUN, target.node, target.member, doubt, step);
+    if ((kind == REF_VIRTUAL || kind == REF_INTERFACE) && target.is_overridable)
         enqueue(reach, (ReachStep){caller, position, step, STEP_CALL, (uint8_t)doubt});
 }
 
@@ -151,7 +151,7 @@ static void run_method(Reach *reach, uint32_t step) {
          use++) {
         unsigned doubt = doubt_at(run.doubt, *use);
         uint32_t position = *use & USE_INDEX_MASK;
-        if ((*followed)[position] >= DOUBT_UNREACHED - doubt) continue;
+        if (doubt > reach->horizon || (*followed)[position] >= DOUBT_UNREACHED - doubt) continue;
         (*followed)[position] = (Certainty)(DOUBT_UNREACHED - doubt);
         follow(reach, step, position, doubt);
     }
@@ -165,93 +165,30 @@ static void initialize(Reach *reach, uint32_t step) {
     if (super != NONE) add_step(reach, STEP_INITIALIZE, super, 0, at.doubt, step);
 }
 
-/* The JDK's code is not read, so whatever overrides one of its methods is taken to be called back. */
-static bool overrides_jdk(Reach *reach, uint32_t receiver, uint64_t key) {
-    const World *world = reach->world;
-    const Ids *supertypes = hierarchy_supertypes(&reach->hierarchy, receiver);
-    VEC_EACH (above, supertypes) {
-        if (world_placement(world, *above)->loader != LOADER_JDK) continue;
-        const Node *node = world_node(world, *above);
-        if (node->stand_in ? node->incomplete : hierarchy_overridable(world, *above, key).node != NONE) return true;
-    }
-    return false;
-}
-
-static uint64_t jdk_method_bits(Reach *reach, uint32_t receiver) {
-    uint64_t bits = 0;
-    const Ids *supertypes = hierarchy_supertypes(&reach->hierarchy, receiver);
-    VEC_EACH (above, supertypes) {
-        const Placement *placement = world_placement(reach->world, *above);
-        if (placement->loader == LOADER_JDK) bits |= placement->unit->masks[*above - placement->first_node].overriding;
-    }
-    return bits;
-}
-
-static void offer_method(Reach *reach, uint32_t step, WaitingMethod offered, uint64_t jdk_bits) {
-    ReachStep made = reach->steps.items[step];
-    if (doubt_of(reach, STEP_RUN, offered.method.node, offered.method.member) <= after_dispatch(made.doubt)) return;
-    uint64_t key = found_key(reach->world, offered.method);
-    if (jdk_bits >> (key & 63) & 1 && overrides_jdk(reach, offered.receiver, key)) {
-        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, plus(made.doubt, COST_DISPATCH), step);
-        if (made.doubt != DOUBT_CERTAIN) return;
-    }
-    if (dispatch_find_call(&reach->dispatch, &reach->hierarchy, key, offered.receiver, offered.supertypes) == NONE)
-        dispatch_wait(&reach->dispatch, key, offered);
-    else
-        add_step(reach, STEP_RUN, offered.method.node, offered.method.member, after_dispatch(made.doubt), step);
-}
-
-/* A class can implement an interface with a method of a superclass that knows nothing of that interface. */
-static void offer_inherited(Reach *reach, uint32_t step, WaitingMethod offered) {
-    const World *world = reach->world;
-    uint32_t node = offered.receiver, super = world_node(world, node)->super;
-    if (super == NONE || !world_placement(world, super)->slot) return;
-    for (uint32_t i = 0; i < world_node(world, node)->class->interface_count; i++) {
-        uint32_t interface = node_interface(world, node, i);
-        const JarCode *code = world_code(world, interface);
-        const CodeClass *class = world_node(world, interface)->class;
-        for (const Member *method = code_methods(code, class); method < code_methods(code, class) + class->method_count;
-             method++) {
-            if (!(method->flags & ACC_ABSTRACT)) continue;
-            offered.method = hierarchy_override(world, node, code->selectors[method->selector].key);
-            if (offered.method.node != NONE && offered.method.node != node &&
-                world_placement(world, offered.method.node)->slot)
-                offer_method(reach, step, offered, UINT64_MAX);
-        }
-    }
+static void run_landings(Reach *reach, unsigned doubt, uint32_t from) {
+    VEC_EACH (landing, &reach->dispatch.landings)
+        add_step(reach, STEP_RUN, landing->method.node, landing->method.member,
+                 landing->by_jdk ? plus(doubt, COST_DISPATCH) : after_dispatch(doubt), from);
 }
 
 static void offer_class(Reach *reach, uint32_t step, uint32_t node) {
     const World *world = reach->world;
     if (node == NONE || reach->classes[node].offered || !world_placement(world, node)->slot) return;
     reach->classes[node].offered = true;
-    const JarCode *code = world_code(world, node);
-    const CodeClass *class = world_node(world, node)->class;
-    WaitingMethod offered = {.receiver = node, .supertypes = dispatch_supertype_bits(&reach->hierarchy, node)};
-    uint64_t jdk_bits = world_node(world, node)->incomplete ? UINT64_MAX : jdk_method_bits(reach, node);
-    for (const Member *method = code_methods(code, class); method < code_methods(code, class) + class->method_count;
-         method++) {
-        if (method->flags & (ACC_PRIVATE | ACC_STATIC | ACC_ABSTRACT) ||
-            code_selector_name(code, method->selector)[0] == '<')
-            continue;
-        offered.method = (Found){node, (uint32_t)(method - code->members)};
-        offer_method(reach, step, offered, jdk_bits);
-    }
-    offer_inherited(reach, step, offered);
+    dispatch_offer(&reach->dispatch, node);
+    run_landings(reach, reach->steps.items[step].doubt, step);
     offer_class(reach, step, world_node(world, node)->super);
-    for (uint32_t i = 0; i < class->interface_count; i++) offer_class(reach, step, node_interface(world, node, i));
+    for (uint32_t i = 0; i < world_node(world, node)->class->interface_count; i++)
+        offer_class(reach, step, node_interface(world, node, i));
 }
 
 static void call_virtually(Reach *reach, uint32_t step) {
     ReachStep call = reach->steps.items[step];
     const Placement *placement = world_placement(reach->world, call.node);
     Reference reference = placement->code->references[call.index];
-    reach->woken.count = 0;
-    dispatch_call(&reach->dispatch, &reach->hierarchy, placement->code->selectors[reference.selector].key,
-                  (VirtualCall){.owner = placement->type_nodes[type_index(reference.owner)], .step = step},
-                  &reach->woken);
-    VEC_EACH (method, &reach->woken)
-        add_step(reach, STEP_RUN, method->node, method->member, after_dispatch(call.doubt), call.from);
+    dispatch_call(&reach->dispatch, placement->type_nodes[type_index(reference.owner)],
+                  (VirtualCall){placement->code->selectors[reference.selector].key, step});
+    run_landings(reach, call.doubt, call.from);
 }
 
 static void take_step(Reach *reach, uint32_t step) {
@@ -302,17 +239,41 @@ static void start_at_placement(Reach *reach, const Entries *entries, const Place
     }
 }
 
-Reach *reach_compute(const World *world, const Entries *entries) {
+/* Each step touches memory far from the last one's, so the next few methods are fetched ahead. */
+__attribute__((always_inline)) static inline void foresee(const Reach *reach, const Ids *queue, size_t position) {
+    enum { MEMBER_LEAD = 8, USES_LEAD = 4, TARGETS_LEAD = 2, MOST_TARGETS = 12 };
+    if (position + MEMBER_LEAD >= queue->count) return;
+    const ReachStep *far = &reach->steps.items[queue->items[position + MEMBER_LEAD]];
+    if (far->kind == STEP_RUN) __builtin_prefetch(&world_code(reach->world, far->node)->members[far->index]);
+    const ReachStep *nearer = &reach->steps.items[queue->items[position + USES_LEAD]];
+    const JarCode *code = world_code(reach->world, nearer->node);
+    if (nearer->kind == STEP_RUN) __builtin_prefetch(&code->uses[code->members[nearer->index].first_use]);
+    const ReachStep *next = &reach->steps.items[queue->items[position + TARGETS_LEAD]];
+    if (next->kind != STEP_RUN) return;
+    const Placement *placement = world_placement(reach->world, next->node);
+    const Member *method = &placement->code->members[next->index];
+    for (uint32_t i = 0; i < method->use_count && i < MOST_TARGETS; i++) {
+        uint32_t reference = placement->code->uses[method->first_use + i] & USE_INDEX_MASK;
+        __builtin_prefetch(&placement->targets[reference]);
+        __builtin_prefetch(&placement->code->references[reference]);
+    }
+}
+
+Reach *reach_compute(const World *world, const Entries *entries, unsigned horizon) {
     Reach *reach = memory_zeroed(1, sizeof *reach);
-    reach->world = reach->hierarchy.world = world;
+    reach->world = reach->dispatch.hierarchy.world = world;
     reach->methods = memory_zeroed(world->member_count, sizeof *reach->methods);
     reach->references = memory_zeroed(world->placements.count, sizeof *reach->references);
     reach->classes = memory_zeroed(world->nodes.count, sizeof *reach->classes);
+    reach->horizon = horizon;
     reach->initializer_key = code_selector_key("<clinit>", "()V");
     VEC_EACH (placement, &world->placements)
         if (placement->slot) start_at_placement(reach, entries, placement);
-    for (Ids *queue = reach->queues; queue < reach->queues + DOUBT_UNREACHED; queue++) {
-        for (size_t i = 0; i < queue->count; i++) take_step(reach, queue->items[i]);
+    for (Ids *queue = reach->queues; queue <= reach->queues + horizon; queue++) {
+        for (size_t i = 0; i < queue->count; i++) {
+            foresee(reach, queue, i);
+            take_step(reach, queue->items[i]);
+        }
         VEC_FREE(queue);
     }
     return reach;
@@ -325,10 +286,10 @@ void reach_free(Reach *reach) {
     free(reach->methods);
     free(reach->classes);
     VEC_FREE(&reach->steps);
-    VEC_FREE(&reach->woken);
+
     map_free(&reach->services);
     dispatch_free(&reach->dispatch);
-    hierarchy_free(&reach->hierarchy);
+
     free(reach);
 }
 
@@ -349,7 +310,7 @@ static unsigned doubt_of_bad_call(Reach *reach, const Failure *failure) {
     unsigned made = doubt_of(reach, STEP_INSTANTIATE, failure->caller, 0);
     if (made == DOUBT_UNREACHED) return made;
     uint64_t key = found_key(reach->world, (Found){failure->target, failure->member});
-    uint32_t call = dispatch_find_call(&reach->dispatch, &reach->hierarchy, key, failure->caller, UINT64_MAX);
+    uint32_t call = dispatch_find_call(&reach->dispatch, failure->caller, key);
     if (call == NONE) return DOUBT_UNREACHED;
     unsigned called = reach->steps.items[call].doubt;
     return after_dispatch(called > made ? called : made);

@@ -12,14 +12,15 @@ enum {
     DOUBT_CERTAIN = 0,
     DOUBT_ENTRY = 1,    /* a method of the job or of Hudi, which the engine or the user may call */
     DOUBT_OF_PROBE = 2, /* added where the code first tests whether it can go on */
-    DOUBT_MOST = 60,    /* longer paths all get this */
-    DOUBT_GUARDED = 61, /* every path passes a handler for linkage errors */
-    DOUBT_UNREACHED = 62,
+    DOUBT_HORIZON = 8,  /* less likely paths are not followed: they lead nearly everywhere */
+    DOUBT_GUARDED = 20, /* the method is reached, and catches the error */
+    DOUBT_UNREACHED = 21,
 };
 
 typedef struct Reach Reach;
 
-Reach *reach_compute(const World *world, const Entries *entries);
+/* Follows paths up to the horizon, which is at least DOUBT_ENTRY and at most DOUBT_HORIZON. */
+Reach *reach_compute(const World *world, const Entries *entries, unsigned horizon);
 void reach_free(Reach *reach);
 
 /* Whether it is the winning copy of one of the job's or Hudi's own classes. */

@@ -3,8 +3,12 @@
 #include "base/text.h"
 #include "link/loaders.h"
 
+static Target without_member(uint32_t node, unsigned status) {
+    return (Target){.node = node, .member = NO_MEMBER, .status = status};
+}
+
 static Target failing(FailureKind kind, uint32_t node) {
-    return (Target){node, NO_MEMBER, TARGET_FAILS + kind};
+    return without_member(node, TARGET_FAILS + kind);
 }
 
 /* Any descriptor links to these (JVMS 2.9.3). */
@@ -32,7 +36,7 @@ static bool may_be_in_unknown_jdk(const World *world, const JarCode *code, Refer
 static Target not_found(const World *world, const JarCode *code, Reference reference, uint32_t owner) {
     if (may_be_in_unknown_jdk(world, code, reference, owner) ||
         is_signature_polymorphic(world, owner, code_selector_name(code, reference.selector)))
-        return (Target){owner, NO_MEMBER, TARGET_UNCHECKED};
+        return without_member(owner, TARGET_UNCHECKED);
     return failing(reference_is_field(reference) ? FAILURE_NO_FIELD : FAILURE_NO_METHOD, owner);
 }
 
@@ -58,7 +62,8 @@ static Target resolve_member(Hierarchy *hierarchy, const Placement *placement, R
     uint16_t flags = found_member(world, found)->flags;
     enum { STATIC_KINDS = 1 << REF_GET_STATIC | 1 << REF_PUT_STATIC | 1 << REF_STATIC | 1 << REF_STATIC_ON_INTERFACE };
     bool writes = reference.kind == REF_PUT_FIELD || reference.kind == REF_PUT_STATIC;
-    Target target = {found.node, found.member, TARGET_OK};
+    Target target = {found.node, found.member, TARGET_OK, (flags & ACC_ABSTRACT) != 0,
+                     !(flags & (ACC_FINAL | ACC_PRIVATE))};
     if (!(flags & ACC_STATIC) != !(STATIC_KINDS >> reference.kind & 1))
         target.status = TARGET_FAILS + FAILURE_INCOMPATIBLE;
     else if (special && flags & ACC_ABSTRACT && !may_be_in_unknown_jdk(world, code, reference, owner))
@@ -73,16 +78,16 @@ static Target resolve_member(Hierarchy *hierarchy, const Placement *placement, R
 Target references_resolve(Hierarchy *hierarchy, const Placement *placement, Reference reference) {
     const World *world = hierarchy->world;
     if (reference.kind == REF_RETURNED_TEXT || type_index(reference.owner) < TYPE_OBJECT)
-        return (Target){NONE, NO_MEMBER, TARGET_UNCHECKED};
+        return without_member(NONE, TARGET_UNCHECKED);
     uint32_t owner = placement->type_nodes[type_index(reference.owner)];
-    if (reference.kind == REF_NAMED) return (Target){owner, NO_MEMBER, TARGET_UNCHECKED};
+    if (reference.kind == REF_NAMED) return without_member(owner, TARGET_UNCHECKED);
     if (owner == NONE) return failing(FAILURE_NO_CLASS, NONE);
     const Node *node = world_node(world, owner);
     if (node->fault) return failing(FAILURE_NEEDS_UNLOADABLE, owner);
-    if (node->stand_in) return (Target){owner, NO_MEMBER, TARGET_UNCHECKED};
+    if (node->stand_in) return without_member(owner, TARGET_UNCHECKED);
 
     uint16_t flags = node->class->flags;
-    Target target = {owner, NO_MEMBER, TARGET_OK};
+    Target target = without_member(owner, TARGET_OK);
     if (reference_is_member(reference) && type_dimensions(reference.owner) == 0)
         target = resolve_member(hierarchy, placement, reference, owner);
     else if (reference.kind == REF_NEW && flags & (ACC_ABSTRACT | ACC_INTERFACE))

@@ -43,11 +43,12 @@ typedef enum {
 /* What a reference resolves to, whoever makes it. */
 typedef struct {
     uint32_t node;        /* the member's declaring class, else the class named, or NONE */
-    uint32_t member : 27; /* in that node's `members`, or NO_MEMBER */
+    uint32_t member : 25; /* in that node's `members`, or NO_MEMBER */
     uint32_t status : 5;
+    uint32_t is_abstract : 1, is_overridable : 1; /* of the member; copied here to spare reachability a cache miss */
 } Target;
 
-enum { NO_MEMBER = (1 << 27) - 1 };
+enum { NO_MEMBER = (1 << 25) - 1 };
 
 /* One unit in one loader. */
 typedef struct {

@@ -108,7 +108,8 @@ static bool check_is_in_bounds(const JarCode *code, VerifierCheck check) {
 static bool is_in_bounds(const JarCode *code) {
     const uint32_t *counts = code->counts;
     bool sound = counts[SECTION_TYPES] >= TYPE_BUILT_IN_COUNT && counts[SECTION_TYPES] <= TYPE_INDEX_MASK &&
-                 counts[SECTION_TEXT] > 0 && code->text[counts[SECTION_TEXT] - 1] == '\0';
+                 counts[SECTION_MEMBERS] <= USE_INDEX_MASK * 3U && counts[SECTION_TEXT] > 0 &&
+                 code->text[counts[SECTION_TEXT] - 1] == '\0';
     for (uint32_t i = 0; i < counts[SECTION_CLASSES]; i++) sound &= class_is_in_bounds(code, &code->classes[i]);
     for (uint32_t i = 0; i < counts[SECTION_TYPES]; i++)
         sound &= fits(code, SECTION_TEXT, code->types[i].name, code->types[i].length + UINT64_C(1));
