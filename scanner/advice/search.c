@@ -58,7 +58,8 @@ static Attempt judge(const Search *search, Trial *trial) {
         attempt.why_not = "brings a new error";
     } else {
         attempt.losses = losses_between(arena, search->start, trial);
-        if (search->ailment->finding->rule == RULE_AMBIGUOUS_PROVIDER) attempt.broken_rivals = count_broken_rivals(trial, search->ailment);
+        if (search->ailment->finding->rule == RULE_AMBIGUOUS_PROVIDER)
+            attempt.broken_rivals = count_broken_rivals(trial, search->ailment);
         if (attempt.losses.ruinous)
             attempt.why_not = "leaves a library without classes that it needs";
         else

@@ -9,7 +9,7 @@ typedef struct {
     Trial *trial;    /* after them, where they cure the error and bring no other; else NULL */
     Losses losses;
     size_t broken_rivals; /* where one of several like jars must go: the reached failures in those that stay */
-    const char *why_not; /* where they do not */
+    const char *why_not;  /* where they do not */
 } Attempt;
 
 typedef VEC(Attempt) Attempts;

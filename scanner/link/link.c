@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+enum { SELECTOR_LEAD = 12, CLASS_LEAD = 8, MEMBER_LEAD = 4 };
+
 typedef struct {
     _Alignas(64) Hierarchy hierarchy; /* a cache line of its own for each worker */
     Obligations obligations;
@@ -53,6 +55,26 @@ static bool find_changed_types(const World *world, const Placement *placement, C
     return any;
 }
 
+/* Resolving is a chain of cache misses, so each link of it is fetched some references ahead. */
+__attribute__((always_inline)) static inline void foresee(const World *world, const Placement *placement,
+                                                          const Reference *next) {
+    const JarCode *code = placement->code;
+    if (reference_is_member(next[SELECTOR_LEAD])) {
+        uint32_t owner = placement->type_nodes[type_index(next[SELECTOR_LEAD].owner)];
+        __builtin_prefetch(&code->selectors[next[SELECTOR_LEAD].selector]);
+        if (owner != NONE) __builtin_prefetch(world_node(world, owner));
+    }
+    if (reference_is_member(next[CLASS_LEAD])) {
+        uint32_t owner = placement->type_nodes[type_index(next[CLASS_LEAD].owner)];
+        if (owner != NONE) __builtin_prefetch(&world_node(world, owner)->class->first_member);
+    }
+    Reference near = next[MEMBER_LEAD];
+    uint32_t owner = reference_is_member(near) ? placement->type_nodes[type_index(near.owner)] : NONE;
+    if (owner != NONE)
+        __builtin_prefetch(code_likely_member(world_code(world, owner), world_node(world, owner)->class,
+                                              reference_is_field(near), code->selectors[near.selector].key));
+}
+
 static void resolve_references(Hierarchy *hierarchy, Placement *placement, Changes *changes) {
     const JarCode *code = placement->code;
     uint32_t count = code->counts[SECTION_REFERENCES];
@@ -64,6 +86,8 @@ static void resolve_references(Hierarchy *hierarchy, Placement *placement, Chang
         if (changes->before) {
             if (reference.kind == REF_RETURNED_TEXT || !changes->types[type_index(reference.owner)]) continue;
             changes->references[i] = true;
+        } else if (i + SELECTOR_LEAD < count) {
+            foresee(hierarchy->world, placement, &code->references[i]);
         }
         placement->targets[i] = references_resolve(hierarchy, placement, reference);
     }

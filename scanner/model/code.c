@@ -148,17 +148,12 @@ uint64_t code_selector_key(const char *name, const char *descriptor) {
 }
 
 uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key) {
-    const Member *at = field ? code->members + class->first_member : code_methods(code, class);
-    uint32_t count = field ? class->field_count : class->method_count;
-    const Member *end = at + count;
-    /* Keys are random, so this search is written to need no branch that could be mispredicted. */
-    while (count > 1) {
-        uint32_t half = count / 2;
-        at += at[half - 1].key < (uint32_t)key ? half : 0;
-        count -= half;
-    }
-    for (; at < end && at->key == (uint32_t)key; at++)
-        if (code->selectors[at->selector].key == key) return (uint32_t)(at - code->members);
+    const Member *first = field ? code->members + class->first_member : code_methods(code, class);
+    const Member *end = first + (field ? class->field_count : class->method_count),
+                 *at = code_likely_member(code, class, field, key);
+    while (at > first && at[-1].key >= (uint32_t)key) at--;
+    for (; at < end && at->key <= (uint32_t)key; at++)
+        if (at->key == (uint32_t)key && code->selectors[at->selector].key == key) return (uint32_t)(at - code->members);
     return NONE;
 }
 

@@ -241,6 +241,13 @@ static inline const TypeRef *code_signature(const JarCode *code, uint32_t select
     return list + 1;
 }
 
+/* Keys are uniformly random, so a member is within a cache line or two of where its key suggests. */
+static inline const Member *code_likely_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key) {
+    uint32_t first = class->first_member + (field ? 0 : class->field_count),
+             count = field ? class->field_count : class->method_count;
+    return code->members + first + ((uint64_t)(uint32_t)key * count >> 32);
+}
+
 /* The position in `members` of the field or method that the class itself declares, or NONE. */
 uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key);
 
