@@ -48,9 +48,8 @@ static void propose(Proposal *proposal, Change change, bool obvious) {
 }
 
 static bool is_job(const Proposal *proposal, const Jar *jar) {
-    VEC_EACH (job, &proposal->trial->diagnosis->patient->entries)
-        if (job->jar == jar && (job->is_known || job->packages.count)) return true;
-    return false;
+    const JobJar *job = entries_job_in(&proposal->trial->diagnosis->patient->entries, jar);
+    return job && (job->is_known || job->packages.count);
 }
 
 /* A bundle is redundant beside another that serves the engine at least as well. */
@@ -197,10 +196,9 @@ static void propose_for_link_failures(Proposal *proposal) {
     }
     propose_substitutes(proposal, cause->culprit);
     if (cause->rule == RULE_VERSION_SKEW) propose_substitutes(proposal, cause->other);
-    if (cause->rule == RULE_MISSING_DEPENDENCY || cause->rule == RULE_VERSION_SKEW)
-        if (world_find(world, world_placement(world, cause->user)->loader, cause->name) == NONE)
-            propose_additions(proposal, catalog_dotted(proposal->arena, world->catalog, cause->name),
-                              world_jar(world, cause->user));
+    if (cause->rule != RULE_SHADOWED_CLASS && failure_missing_class(world, proposal->top->failure) != NONE)
+        propose_additions(proposal, catalog_dotted(proposal->arena, world->catalog, cause->name),
+                          world_jar(world, cause->user));
 }
 
 Candidates candidates_for(Arena *arena, const Trial *trial, const Ailment *ailment) {

@@ -81,9 +81,11 @@ static void count_classes(Account *account) {
     }
 }
 
-/* A jar that only leaves with another's branch of a dependency tree may well come back by a path that is not shown. */
+/* A jar that only leaves with another's branch of a dependency tree may well come back by a path that is not shown,
+ * and a Hadoop classpath that was not given brings many libraries of its own. */
 static bool is_surely_gone(const Account *account, uint32_t name) {
     const World *world = account->before->diagnosis->world;
+    if (world->deployment->hadoop_unknown) return false;
     uint32_t node = world_find(world, 0, name);
     if (!world->deployment->project || node == NONE) return true;
     VEC_EACH (change, &account->after->changes)

@@ -89,11 +89,12 @@ Ailments trial_ailments(Trial *trial) {
     if (trial->errors.count == 0) return ailments;
     if (!trial->worded) trial->syndromes = examine_errors(trial->diagnosis, &trial->report);
     trial->worded = true;
+    const Syndrome **syndrome_of = ARENA_NEW(&trial->arena, const Syndrome *, trial->report.findings.count);
+    VEC_EACH (syndrome, &trial->syndromes) syndrome_of[syndrome->finding] = syndrome;
     VEC_EACH (finding, &trial->report.findings) {
         if (finding->severity != SEVERITY_ERROR) continue;
-        Ailment ailment = {finding, NULL};
-        VEC_EACH (syndrome, &trial->syndromes)
-            if (&trial->report.findings.items[syndrome->finding] == finding) ailment.syndrome = syndrome;
+        Ailment ailment = {finding, syndrome_of[finding - trial->report.findings.items]};
+
         if (ailment.syndrome || map_has(&trial->errors, hash_text(finding->fingerprint)))
             VEC_PUSH(&trial->arena, &ailments, ailment);
     }

@@ -26,6 +26,7 @@ typedef struct {
 void blamer_free(Blamer *blamer) {
     hierarchy_free(&blamer->hierarchy);
     free(blamer->package_holders);
+    map_free(&blamer->mentions);
     VEC_FREE(&blamer->copies);
 }
 
@@ -172,13 +173,26 @@ static Jar *holder_of_library(Blamer *blamer, uint32_t user, uint32_t name) {
                                                                                       : world_jar(world, neighbour);
 }
 
+/* Whether the jar, taken whole, needs the missing class too; then its copies are no way round that. */
+static bool also_lacks(Blamer *blamer, const Jar *jar, uint32_t name) {
+    if (!jar) return true;
+    if (map_add(&blamer->mentions, (uint64_t)jar->id << 32 | NONE)) {
+        const World *world = blamer->hierarchy.world;
+        const Placement *placement = world_placement_of(world, jar);
+        for (uint32_t type = TYPE_OBJECT; type < placement->code->counts[SECTION_TYPES]; type++)
+            if (placement->type_nodes[type] == NONE)
+                map_add(&blamer->mentions, (uint64_t)jar->id << 32 | placement->unit->names[type]);
+    }
+    return map_has(&blamer->mentions, (uint64_t)jar->id << 32 | name);
+}
+
 static Cause blame_missing(Blamer *blamer, uint32_t user, uint32_t name) {
     const World *world = blamer->hierarchy.world;
     const Package *package = catalog_package_of(world->catalog, name);
     Jar *jar = world_jar(world, user);
     Cause cause;
     Want want = {WANT_NO_MENTION, hash_text(world->catalog->names.items[name].text), false, user};
-    if (find_hidden(blamer, user, &want, &cause)) return cause;
+    if (find_hidden(blamer, user, &want, &cause) && !also_lacks(blamer, cause.other, name)) return cause;
     if (package->jdk || package->reserved) return mismatch(world, user, NULL, name);
     for (uint32_t loader = 0; loader < world->deployment->loaders.count; loader++) {
         uint32_t unseen = world->first_copy[loader][name];

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Hierarchy hierarchy;
     uint32_t *package_holders; /* by package: a node in it, plus one */
+    Map mentions;              /* pairs of a jar and a missing class that it names, for the jars looked at so far */
     Ids copies;
 } Blamer;
 

@@ -34,13 +34,11 @@ static bool was_observed(const Diagnosis *diagnosis, const Failure *failure) {
 }
 
 /* The deployment's notice says once that these are unknown. */
-static bool awaits_hadoop(const World *world, const Cause *cause) {
-    bool missing = cause->rule == RULE_MISSING_DEPENDENCY || cause->rule == RULE_VERSION_SKEW ||
-                   cause->rule == RULE_INCONSISTENT_JAR;
-    const char *name = world->catalog->names.items[cause->name].text;
-    return world->deployment->hadoop_unknown && missing && text_starts(name, "org/apache/hadoop/") &&
-           !text_starts(name, "org/apache/hadoop/hive/") &&
-           world_find(world, world_placement(world, cause->user)->loader, cause->name) == NONE;
+static bool awaits_hadoop(const World *world, const Failure *failure) {
+    uint32_t missing = world->deployment->hadoop_unknown ? failure_missing_class(world, failure) : NONE;
+    const char *name = missing == NONE ? "" : world->catalog->names.items[missing].text;
+    return text_starts(name, "org/apache/hadoop/") && !text_starts(name, "org/apache/hadoop/hive/") &&
+           !text_starts(name, "org/apache/hadoop/hbase/");
 }
 
 /* Blames the failures whose keys are not in `known`. */
@@ -50,10 +48,10 @@ static void blame_all(Diagnosis *diagnosis, const Map *known) {
     VEC_EACH (placement, &world->placements) {
         VEC_EACH (failure, &placement->failures) {
             Symptom symptom = {.diagnosis = diagnosis, .failure = failure, .key = failure_key(world, failure)};
-            if (map_has(known, symptom.key)) continue;
+            if (map_has(known, symptom.key) || (awaits_hadoop(world, failure) && !was_observed(diagnosis, failure)))
+                continue;
             symptom.cause = blame_failure(&blamer, failure);
-            if (!awaits_hadoop(world, &symptom.cause) || was_observed(diagnosis, failure))
-                VEC_PUSH(NULL, &diagnosis->symptoms, symptom);
+            VEC_PUSH(NULL, &diagnosis->symptoms, symptom);
         }
     }
     blamer_free(&blamer);

@@ -76,10 +76,10 @@ static Symptoms fold_symptoms(Diagnosis *diagnosis, Report *report, size_t first
 
 /* Where Hudi's rules foretell an error that linking then shows, that is one cause. The findings that speak of link
  * failures come last, so one of them takes the place of each that goes. */
-static void fold_mixtures(Syndromes *syndromes, Report *report, size_t first) {
+static void fold_mixtures(Syndromes *syndromes, Report *report, size_t first, size_t first_of_links) {
     VEC_EACH (syndrome, syndromes) {
         if (syndrome->rule != RULE_SHADOWED_CLASS || syndrome->severity != SEVERITY_ERROR) continue;
-        for (size_t i = first; i < report->findings.count; i++) {
+        for (size_t i = first; i < first_of_links && i < report->findings.count; i++) {
             Finding *mixture = &report->findings.items[i];
             if (mixture->rule != RULE_MIXED_HUDI || !text_equal(mixture->parties.items[0].jar, syndrome->culprit->path))
                 continue;
@@ -109,6 +109,7 @@ static void make_fingerprints_unique(Report *report, size_t first) {
 static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
     size_t first = report->findings.count;
     examine_jars(diagnosis, report);
+    size_t first_of_links = report->findings.count;
     Symptoms symptoms = fold_symptoms(diagnosis, report, first);
     Syndromes syndromes = causes_gather(&diagnosis->arena, &symptoms, least);
     VEC_EACH (syndrome, &syndromes) {
@@ -116,7 +117,7 @@ static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Overlaps *ov
         Finding finding = link_finding(syndrome, diagnosis->world, overlaps, report);
         VEC_PUSH(&report->arena, &report->findings, finding);
     }
-    fold_mixtures(&syndromes, report, first);
+    fold_mixtures(&syndromes, report, first, first_of_links);
     if (least == SEVERITY_NOTE) overlaps_report(overlaps, diagnosis->world, report);
     make_fingerprints_unique(report, first);
     return syndromes;

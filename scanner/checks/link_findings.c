@@ -14,6 +14,7 @@ typedef struct {
     const Symptom *top;
     const char *top_class; /* slashed */
     Finding finding;
+    Map party_of_jar;
     Jars others, users; /* from all symptoms, the most telling first */
     Strings libraries;  /* likewise, from the symptoms at the finding's own severity */
 } Wording;
@@ -23,7 +24,10 @@ static const char *name_text(const Wording *wording, uint32_t name) {
 }
 
 static Party *add_party(Wording *wording, const Jar *jar, JarPart part) {
-    return party_add(wording->arena, &wording->finding, wording->world->deployment, jar, part);
+    Finding *finding = &wording->finding;
+    uint32_t position = map_intern(&wording->party_of_jar, jar->id, (uint32_t)finding->parties.count);
+    if (position < finding->parties.count) return &finding->parties.items[position];
+    return party_add_new(wording->arena, finding, wording->world->deployment, jar, part);
 }
 
 static void collect(Wording *wording) {
@@ -70,21 +74,21 @@ static void take_in(Wording *wording, SharedClasses *shared) {
 static void word_shadowing(Wording *wording, Overlaps *overlaps) {
     Arena *arena = wording->arena;
     Finding *finding = &wording->finding;
-    const Deployment *deployment = wording->world->deployment;
     const Jar *culprit = wording->syndrome->culprit;
     Party *winner = add_party(wording, culprit, PART_LOADS);
     party_name_library(arena, winner, culprit, wording->top_class);
-    party_say_why_it_wins(arena, winner, deployment, culprit, wording->top->cause.other, wording->top_class);
+    party_say_why_it_wins(arena, winner, wording->world, culprit, wording->top->cause.other, wording->top_class);
     VEC_EACH (other, &wording->others) {
         party_name_library(arena, add_party(wording, *other, PART_HIDDEN), *other, sample_for(wording, *other));
-        finding->unstable |= orders_may_differ(deployment, culprit, *other);
+        finding->unstable |= orders_may_differ(wording->world, culprit, *other);
     }
-    VEC_EACH (shared, overlaps) {
-        if (shared->jdk_wins || !jars_contain(&shared->jars, culprit)) continue;
+    Ids groups = overlaps_with(overlaps, culprit);
+    VEC_EACH (group, &groups) {
+        SharedClasses *shared = &overlaps->items[*group];
         bool concerned = false;
         VEC_EACH (other, &wording->others) concerned |= jars_contain(&shared->jars, *other);
-        if (concerned &&
-            (shared->jars.items[0] == culprit || orders_may_differ(deployment, culprit, shared->jars.items[0])))
+        const Jar *first = shared->jars.items[0];
+        if (concerned && !shared->jdk_wins && (first == culprit || orders_may_differ(wording->world, culprit, first)))
             take_in(wording, shared);
     }
     bool happens_here = false;
@@ -200,5 +204,6 @@ Finding link_finding(const Syndrome *syndrome, const World *world, Overlaps *ove
     strings_sort_unique(&wording.finding.classes);
     wording.finding.weight = weight_of(syndrome);
     finding_identify(arena, &wording.finding, syndrome->culprit);
+    map_free(&wording.party_of_jar);
     return wording.finding;
 }

@@ -38,10 +38,11 @@ static int compare_slots_in_locale(const void *a, const void *b) {
     return compare_in_locale(sorted_name(a), sorted_name(b));
 }
 
-bool orders_may_differ(const Deployment *deployment, const Jar *a, const Jar *b) {
-    uint32_t a_loader, b_loader;
-    const Slot *a_slot = deployment_find(deployment, a, &a_loader), *b_slot = deployment_find(deployment, b, &b_loader);
-    if (!a_slot || !b_slot || a_loader != b_loader || !slots_ordered_together(a_slot, b_slot)) return false;
+bool orders_may_differ(const World *world, const Jar *a, const Jar *b) {
+    const Placement *first = world_placement_of(world, a), *second = world_placement_of(world, b);
+    if (!first || !second || first->loader != second->loader || !slots_ordered_together(first->slot, second->slot))
+        return false;
+    const Slot *a_slot = first->slot, *b_slot = second->slot;
     return a_slot->order == ORDER_DIRECTORY ||
            (a_slot->order == ORDER_LOCALE && (compare_slots_in_locale(a_slot, b_slot) < 0) != (a_slot < b_slot));
 }
@@ -160,11 +161,11 @@ static bool reorder(Arena *arena, const Deployment *from, Deployment *to, const 
 
 static bool locale_changes_a_winner(const World *world, const Overlaps *overlaps) {
     VEC_EACH (shared, overlaps) {
-        const Slot *slot = deployment_find(world->deployment, shared->jars.items[0], NULL);
+        const Slot *slot = world_placement_of(world, shared->jars.items[0])->slot;
         if (shared->jdk_wins || slot->order != ORDER_LOCALE || shared->grades.identical == shared->names.count)
             continue;
         for (size_t i = 1; i < shared->jars.count; i++)
-            if (orders_may_differ(world->deployment, shared->jars.items[0], shared->jars.items[i])) return true;
+            if (orders_may_differ(world, shared->jars.items[0], shared->jars.items[i])) return true;
     }
     return false;
 }

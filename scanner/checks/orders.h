@@ -11,6 +11,6 @@ typedef VEC(Deployment) Orders;
  * the others and lose to another, as well as against all and to all. */
 Orders orders_to_try(Arena *arena, const World *world);
 /* Whether something outside the deployment decides which of the two comes first. */
-bool orders_may_differ(const Deployment *deployment, const Jar *a, const Jar *b);
+bool orders_may_differ(const World *world, const Jar *a, const Jar *b);
 
 #endif

@@ -46,7 +46,12 @@ static void add_name(Grouping *grouping, uint32_t loader, uint32_t name) {
     uint32_t position = map_intern(&grouping->position_of, key, (uint32_t)grouping->overlaps.count);
     if (position == grouping->overlaps.count) {
         SharedClasses shared = {.loader = loader, .jdk_wins = !winning};
-        VEC_EACH (jar, &grouping->jars) VEC_PUSH(grouping->arena, &shared.jars, *jar);
+        VEC_EACH (jar, &grouping->jars) {
+            VEC_PUSH(grouping->arena, &shared.jars, *jar);
+            while (grouping->overlaps.by_jar.count <= (*jar)->id)
+                VEC_PUSH(grouping->arena, &grouping->overlaps.by_jar, (Ids){0});
+            VEC_PUSH(grouping->arena, &grouping->overlaps.by_jar.items[(*jar)->id], position);
+        }
         VEC_PUSH(grouping->arena, &grouping->overlaps, shared);
     }
     VEC_PUSH(grouping->arena, &grouping->overlaps.items[position].names, name);
@@ -69,6 +74,10 @@ Overlaps overlaps_find(Arena *arena, const World *world) {
     return grouping.overlaps;
 }
 
+Ids overlaps_with(const Overlaps *overlaps, const Jar *jar) {
+    return jar->id < overlaps->by_jar.count ? overlaps->by_jar.items[jar->id] : (Ids){0};
+}
+
 static const char *likeness(const Grades *grades) {
     if (grades->different_api) return "with different APIs";
     return grades->same_api ? "with the same API" : "identical";
@@ -85,11 +94,11 @@ static void add_note(const SharedClasses *shared, const World *world, Report *re
     const char *sample = text_swapped(arena, finding.classes.items[0], '.', '/');
     Strings keys = {0};
     VEC_EACH (jar, &shared->jars) {
-        Party *party = party_add(arena, &finding, world->deployment, *jar, *jar == winner ? PART_LOADS : PART_HIDDEN);
+        Party *party =
+            party_add_new(arena, &finding, world->deployment, *jar, *jar == winner ? PART_LOADS : PART_HIDDEN);
         party_name_library(arena, party, *jar, sample);
-        if (*jar == winner)
-            party_say_why_it_wins(arena, party, world->deployment, winner, shared->jars.items[1], sample);
-        finding.unstable |= winner && *jar != winner && orders_may_differ(world->deployment, winner, *jar);
+        if (*jar == winner) party_say_why_it_wins(arena, party, world, winner, shared->jars.items[1], sample);
+        finding.unstable |= winner && *jar != winner && orders_may_differ(world, winner, *jar);
         VEC_PUSH(arena, &keys, finding_jar_key(arena, *jar));
     }
     if (winner) finding.winner = arena_string(arena, winner->path);

@@ -14,9 +14,15 @@ typedef struct {
     bool explained; /* a finding about failures has taken it in */
 } SharedClasses;
 
-typedef VEC(SharedClasses) Overlaps;
+typedef struct {
+    SharedClasses *items;
+    size_t count, capacity;
+    VEC(Ids) by_jar; /* by its id */
+} Overlaps;
 
 Overlaps overlaps_find(Arena *arena, const World *world);
+/* The positions of those that the jar is in. */
+Ids overlaps_with(const Overlaps *overlaps, const Jar *jar);
 /* Adds a duplicate-class note for each that is not `explained`. */
 void overlaps_report(const Overlaps *overlaps, const World *world, Report *report);
 

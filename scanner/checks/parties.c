@@ -25,6 +25,10 @@ static void add_dependency_path(Arena *arena, Strings *via, const Dependency *de
 Party *party_add(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part) {
     VEC_EACH (party, &finding->parties)
         if (text_equal(party->jar, jar->path)) return party;
+    return party_add_new(arena, finding, deployment, jar, part);
+}
+
+Party *party_add_new(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part) {
     Party party = {.jar = arena_string(arena, jar->path), .part = part};
     const Slot *slot = deployment->project ? deployment_find(deployment, jar, NULL) : NULL;
     if (slot) add_dependency_path(arena, &party.via, slot->dependency);
@@ -61,15 +65,14 @@ static const char *why_in_one_loader(Arena *arena, const Slot *winner, const Slo
     }
 }
 
-void party_say_why_it_wins(Arena *arena, Party *party, const Deployment *deployment, const Jar *winner,
-                           const Jar *loser, const char *class_name) {
-    uint32_t winning, losing;
-    const Slot *winner_slot = deployment_find(deployment, winner, &winning),
-               *loser_slot = deployment_find(deployment, loser, &losing);
-    if (!winner_slot || !loser_slot) return;
-    const Loader *child = &deployment->loaders.items[winning > losing ? winning : losing];
+void party_say_why_it_wins(Arena *arena, Party *party, const World *world, const Jar *winner, const Jar *loser,
+                           const char *class_name) {
+    const Placement *first = world_placement_of(world, winner), *second = world_placement_of(world, loser);
+    if (!first || !second) return;
+    uint32_t winning = first->loader, losing = second->loader;
+    const Loader *child = &world->deployment->loaders.items[winning > losing ? winning : losing];
     if (winning == losing)
-        party_remark(arena, party, why_in_one_loader(arena, winner_slot, loser_slot));
+        party_remark(arena, party, why_in_one_loader(arena, first->slot, second->slot));
     else
         party_remark(
             arena, party,

@@ -2,6 +2,7 @@
 #ifndef JARCLASH_CHECKS_PARTIES_H
 #define JARCLASH_CHECKS_PARTIES_H
 
+#include "link/world.h"
 #include "model/report.h"
 
 Finding finding_about(Report *report, const Deployment *deployment, Rule rule, Severity severity);
@@ -10,11 +11,13 @@ void finding_identify(Arena *arena, Finding *finding, const Jar *jar);
 
 /* Gives the jar's party, which it keeps if it has one; valid until the next is added. */
 Party *party_add(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part);
+/* For a jar that has none yet; it spares the search. */
+Party *party_add_new(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part);
 void party_remark(Arena *arena, Party *party, const char *remark);
 /* Remarks which library the slashed class belongs to, and its version in that jar, where the jar shows either. */
 void party_name_library(Arena *arena, Party *party, const Jar *jar, const char *class_name);
-void party_say_why_it_wins(Arena *arena, Party *party, const Deployment *deployment, const Jar *winner,
-                           const Jar *loser, const char *class_name);
+void party_say_why_it_wins(Arena *arena, Party *party, const World *world, const Jar *winner, const Jar *loser,
+                           const char *class_name);
 
 /* "a", "a and b", "a, b and c", "a, b, c and 4 more". */
 const char *list_in_words(Arena *arena, const Strings *items);

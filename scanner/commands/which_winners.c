@@ -23,9 +23,9 @@ static void explain(Arena *arena, const World *world, uint32_t loader, uint32_t 
     VEC_EACH (copy, &copies) {
         const Jar *rival = world_jar(world, *copy);
         if (rival == jar) continue;
-        if (!party.remark) party_say_why_it_wins(arena, &party, world->deployment, jar, rival, world_name(world, node));
+        if (!party.remark) party_say_why_it_wins(arena, &party, world, jar, rival, world_name(world, node));
         if (order == ORDER_LOCALE || order == ORDER_DIRECTORY)
-            winner->unstable = winner->unstable || orders_may_differ(world->deployment, jar, rival);
+            winner->unstable = winner->unstable || orders_may_differ(world, jar, rival);
     }
     VEC_FREE(&copies);
     winner->reason = party.remark ? party.remark : "the only copy that this loader sees";

@@ -22,21 +22,26 @@ uint32_t entries_main_method(const JarCode *code, const CodeClass *class) {
     return member != NONE && code->members[member].flags & ACC_STATIC ? member : NONE;
 }
 
+/* Marks the names that the placement uses and does not hold. `holder` is by name, and need not be cleared between
+ * calls. */
+static void note_wanted(const World *world, const Placement *placement, const Placement **holder, bool *wanted) {
+    for (uint32_t node = placement->first_node; node < placement_end(placement); node++)
+        holder[world_node(world, node)->name] = placement;
+    for (uint32_t type = TYPE_OBJECT; type < placement->code->counts[SECTION_TYPES]; type++) {
+        uint32_t name = placement->unit->names[type];
+        wanted[name] |= holder[name] != placement;
+    }
+}
+
 static void mark_needed(Search *search) {
     const World *world = search->world;
-    Ids copies = {0};
-    VEC_EACH (placement, &world->placements) {
-        for (uint32_t type = TYPE_OBJECT; placement->slot && type < placement->code->counts[SECTION_TYPES]; type++) {
-            uint32_t node = placement->type_nodes[type];
-            if (node == NONE || world_placement(world, node) == placement) continue;
-            copies.count = 0;
-            world_copies(world, placement->loader, placement->unit->names[type], &copies);
-            bool holds_it = false;
-            VEC_EACH (copy, &copies) holds_it |= world_placement(world, *copy) == placement;
-            VEC_EACH (copy, &copies) search->needed[world_node(world, *copy)->placement] |= !holds_it;
-        }
-    }
-    VEC_FREE(&copies);
+    const Placement **holder = memory_zeroed(world->name_count, sizeof(Placement *));
+    bool *wanted = memory_zeroed(world->name_count, sizeof *wanted);
+    VEC_EACH (placement, &world->placements)
+        if (placement->slot) note_wanted(world, placement, holder, wanted);
+    VEC_EACH (node, &world->nodes) search->needed[node->placement] |= wanted[node->name];
+    free(wanted);
+    free((void *)holder);
 }
 
 static void add_package_of(Arena *arena, Strings *packages, const char *class_name) {
@@ -91,7 +96,7 @@ static bool is_class_folder(const Jar *jar) {
 static void add_named_job(Search *search, Entries *entries, const Placement *placement) {
     const Jar *jar = placement->slot->jar;
     if (is_class_folder(jar) && !search->needed[placement - search->world->placements.items]) {
-        VEC_PUSH(search->arena, entries, (JobJar){jar, {0}, true});
+        VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, {0}, true});
         return;
     }
     if (jar->kind == JAR_NESTED ||
@@ -99,12 +104,12 @@ static void add_named_job(Search *search, Entries *entries, const Placement *pla
         return;
     Strings packages =
         packages_with_main(search->arena, placement, !strings_contain(&jar->facts.landmarks, LANDMARK_HUDI_COMMON));
-    bool is_known = packages.count > 0 && !search->needed[placement - search->world->placements.items];
+    bool is_known = packages.count > 0;
     if (!packages.count) {
         packages = unknown_packages(search->arena, placement->code);
         is_known = packages.count == 1;
     }
-    if (packages.count) VEC_PUSH(search->arena, entries, (JobJar){jar, packages, is_known});
+    if (packages.count) VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, packages, is_known});
 }
 
 static bool is_first(const World *world, const Placement *placement) {
@@ -119,7 +124,7 @@ static void add_job_with_main(Search *search, Entries *entries, const Placement 
     bool among_libraries = world->deployment->engine != ENGINE_NONE || search->has_hudi;
     if (among_libraries && !(first && placement->slot->order == ORDER_GIVEN) && !uses_engine_or_hudi(placement)) return;
     Strings packages = packages_with_main(search->arena, placement, false);
-    if (packages.count) VEC_PUSH(search->arena, entries, (JobJar){placement->slot->jar, packages, true});
+    if (packages.count) VEC_PUSH(search->arena, &entries->jobs, (JobJar){placement->slot->jar, packages, true});
 }
 
 /* With nothing better to go on, the jars at the top of the dependency graph are what the classpath is for. */
@@ -130,8 +135,22 @@ static void add_top_jars(Search *search, Entries *entries) {
         const Dependency *dependency = placement->slot->dependency;
         bool on_top = dependency ? !dependency->parent : !search->needed[placement - world->placements.items];
         if (on_top && !placement->slot->is_engine)
-            VEC_PUSH(search->arena, entries, (JobJar){.jar = placement->slot->jar});
+            VEC_PUSH(search->arena, &entries->jobs, (JobJar){.jar = placement->slot->jar});
     }
+}
+
+/* Drivers and tools have main methods too, and optional dependencies that must not become errors. So among jars only
+ * one is the job beyond doubt: the first that uses the engine or Hudi, else the first that is no JDBC driver. */
+static void settle_on_one_job(const World *world, Entries *entries) {
+    JobJar *first = NULL, *on_engine = NULL;
+    VEC_EACH (job, &entries->jobs) {
+        if (!job->is_known || is_class_folder(job->jar)) continue;
+        job->is_known = false;
+        if (!on_engine && uses_engine_or_hudi(world_placement_of(world, job->jar))) on_engine = job;
+        if (!first && !jar_service(job->jar, "java.sql.Driver")) first = job;
+    }
+    const JobJar *chosen = on_engine ? on_engine : first;
+    VEC_EACH (job, &entries->jobs) job->is_known |= chosen && job->jar == chosen->jar;
 }
 
 Entries entries_find(Arena *arena, const World *world) {
@@ -148,29 +167,29 @@ Entries entries_find(Arena *arena, const World *world) {
         else
             add_job_with_main(&search, &entries, placement);
     }
+    settle_on_one_job(world, &entries);
     bool has_job = false;
-    VEC_EACH (job, &entries) has_job |= job->jar->facts.class_count > 0;
+    VEC_EACH (job, &entries.jobs) has_job |= job->jar->facts.class_count > 0;
     const Deployment *deployment = world->deployment;
     if (!has_job && !search.has_hudi && (deployment->engine == ENGINE_NONE || deployment->project))
         add_top_jars(&search, &entries);
+    VEC_EACH (job, &entries.jobs) {
+        while (entries.by_jar.count <= job->jar->id) VEC_PUSH(arena, &entries.by_jar, NULL);
+        entries.by_jar.items[job->jar->id] = job;
+    }
     free(search.needed);
     return entries;
 }
 
-const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node) {
-    const Jar *jar = world_jar(world, node);
-    const char *name = world_name(world, node);
-    VEC_EACH (job, entries) {
-        if (job->jar != jar) continue;
-        if (job->packages.count == 0) return job;
-        VEC_EACH (package, &job->packages)
-            if (**package ? text_starts(name, *package) : !strchr(name, '/')) return job;
-    }
-    return NULL;
+const JobJar *entries_job_in(const Entries *entries, const Jar *jar) {
+    return jar && jar->id < entries->by_jar.count ? entries->by_jar.items[jar->id] : NULL;
 }
 
-bool entries_job_in(const Entries *entries, const Jar *jar) {
-    VEC_EACH (job, entries)
-        if (job->jar == jar) return true;
-    return false;
+const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node) {
+    const JobJar *job = entries_job_in(entries, world_jar(world, node));
+    if (!job || job->packages.count == 0) return job;
+    const char *name = world_name(world, node);
+    VEC_EACH (package, &job->packages)
+        if (**package ? text_starts(name, *package) : !strchr(name, '/')) return job;
+    return NULL;
 }

@@ -10,13 +10,16 @@ typedef struct {
     bool is_known;    /* it is the job beyond doubt, so whatever its own code lacks is an error */
 } JobJar;
 
-typedef VEC(JobJar) Entries;
+typedef struct {
+    VEC(JobJar) jobs;
+    VEC(const JobJar *) by_jar; /* by its id; NULL for the rest */
+} Entries;
 
 /* The job is what the user named as such; else class folders, and jars with a main method that nothing refers to. */
 Entries entries_find(Arena *arena, const World *world);
 /* The job that owns the class, or NULL. */
 const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node);
-bool entries_job_in(const Entries *entries, const Jar *jar);
+const JobJar *entries_job_in(const Entries *entries, const Jar *jar);
 /* Hudi's own code, and not a library relocated under its name. Takes a slashed name. */
 bool entries_is_hudi(const char *class_name);
 /* The position in `members` of the class's main method, or NONE. */

@@ -122,12 +122,18 @@ static bool named_member(const World *world, const Failure *failure, const JarCo
     return true;
 }
 
+uint32_t failure_missing_class(const World *world, const Failure *failure) {
+    if (failure->target == NONE) return failure->subject;
+    const Node *target = world_node(world, failure->target);
+    return target->fault == LOAD_NO_SUPERTYPE ? world_node(world, target->origin)->blocker : NONE;
+}
+
 /* For a class that cannot load, what it lacks says more than its name. */
 static uint32_t named_class(const World *world, const Failure *failure) {
-    bool unloadable = failure->target != NONE && world_node(world, failure->target)->fault;
-    if (!unloadable) return failure->subject;
-    const Node *origin = world_node(world, world_node(world, failure->target)->origin);
-    return origin->fault == LOAD_NO_SUPERTYPE ? origin->blocker : origin->name;
+    uint32_t missing = failure_missing_class(world, failure);
+    if (missing != NONE) return missing;
+    const Node *target = world_node(world, failure->target);
+    return target->fault ? world_node(world, target->origin)->name : failure->subject;
 }
 
 const char *failure_symbol(Arena *arena, const World *world, const Failure *failure) {

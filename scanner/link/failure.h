@@ -72,6 +72,8 @@ typedef struct World World;
 const char *failure_error(const World *world, const Failure *failure);
 /* "owner#name:descriptor" as the caller wrote it, or a class. */
 const char *failure_symbol(Arena *arena, const World *world, const Failure *failure);
+/* The name of the class whose absence is behind it, or NONE. */
+uint32_t failure_missing_class(const World *world, const Failure *failure);
 /* The same in any world where the same class fails in the same way. */
 uint64_t failure_key(const World *world, const Failure *failure);
 

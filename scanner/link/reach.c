@@ -14,6 +14,7 @@ typedef struct {
     uint32_t index; /* STEP_RUN: a member of the node. STEP_CALL: a reference that the node makes */
     uint32_t from;  /* the step that led here, or NONE */
     uint8_t kind, doubt;
+    uint32_t earlier;
 } ReachStep;
 
 /* Doubts are stored as DOUBT_UNREACHED less the doubt, so that fresh memory reads as unreached. */
@@ -24,6 +25,7 @@ typedef struct {
     Certainty served; /* its service providers are created */
     bool offered;     /* its methods have been offered to virtual calls */
     bool is_entry;
+    uint32_t latest_step; /* plus one; the steps at a class are chained through `earlier` */
 } ClassState;
 
 struct Reach {
@@ -74,7 +76,8 @@ static void add_step(Reach *reach, StepKind kind, uint32_t node, uint32_t index,
     Certainty *known = certainty_of(reach, kind, node, index), certainty = (Certainty)(DOUBT_UNREACHED - doubt);
     if (*known >= certainty) return;
     *known = certainty;
-    enqueue(reach, (ReachStep){node, index, from, (uint8_t)kind, (uint8_t)doubt});
+    enqueue(reach, (ReachStep){node, index, from, (uint8_t)kind, (uint8_t)doubt, reach->classes[node].latest_step - 1});
+    reach->classes[node].latest_step = (uint32_t)reach->steps.count;
 }
 
 static void run_declared(Reach *reach, uint32_t node, uint64_t key, unsigned doubt, uint32_t from) {
@@ -137,7 +140,7 @@ static void follow(Reach *reach, uint32_t step, uint32_t position, unsigned doub
     if (kind <= REF_PUT_STATIC) return;
     if (!target.is_abstract) add_step(reach, STEP_RUN, target.node, target.member, doubt, step);
     if ((kind == REF_VIRTUAL || kind == REF_INTERFACE) && target.is_overridable)
-        enqueue(reach, (ReachStep){caller, position, step, STEP_CALL, (uint8_t)doubt});
+        enqueue(reach, (ReachStep){caller, position, step, STEP_CALL, (uint8_t)doubt, NONE});
 }
 
 static void run_method(Reach *reach, uint32_t step) {
@@ -338,12 +341,11 @@ static const char *step_in_words(Arena *arena, const World *world, const ReachSt
 static uint32_t last_step_to(const Reach *reach, const Failure *failure) {
     StepKind kind = failure_is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
     if (failure->method != NONE) kind = STEP_RUN;
-    for (size_t i = reach->steps.count; i-- > 0;) {
-        const ReachStep *step = &reach->steps.items[i];
-        if (step->node == failure->caller && step->kind == kind && (kind != STEP_RUN || step->index == failure->method))
-            return (uint32_t)i;
-    }
-    return NONE;
+    uint32_t at = reach->classes[failure->caller].latest_step - 1;
+    while (at != NONE && (reach->steps.items[at].kind != kind ||
+                          (kind == STEP_RUN && reach->steps.items[at].index != failure->method)))
+        at = reach->steps.items[at].earlier;
+    return at;
 }
 
 Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {

@@ -90,6 +90,7 @@ static void arrange_loader(World *world, Map *known, uint32_t index) {
         uint32_t id = place(world, known, catalog_unit(world->catalog, slot->jar), index);
         if (world->placements.items[id].slot) continue;
         world->placements.items[id].slot = slot;
+        map_intern(&world->placement_of_jar, slot->jar->id, id);
         VEC_PUSH(NULL, &placed, id);
     }
     world->first_copy[index] = new_node_table(world);
@@ -149,9 +150,15 @@ void world_free(World *world) {
     for (uint32_t **table = world->first_copy; *table; table++) free(*table);
     free(world->first_copy);
     free(world->jdk_nodes);
+    map_free(&world->placement_of_jar);
     VEC_FREE(&world->placements);
     VEC_FREE(&world->nodes);
     free(world);
+}
+
+const Placement *world_placement_of(const World *world, const Jar *jar) {
+    uint32_t id = map_get(&world->placement_of_jar, jar->id);
+    return id == NONE ? NULL : &world->placements.items[id];
 }
 
 bool world_jdk_hides(const World *world, uint32_t name) {

@@ -71,6 +71,7 @@ struct World {
     VEC(Placement) placements;
     VEC(Node) nodes;
     uint32_t name_count, member_count;
+    Map placement_of_jar;  /* by its id: its first that is present */
     uint32_t *jdk_nodes;   /* by name */
     uint32_t **first_copy; /* by loader, then by name: the first node among the loader's own jars */
 };
@@ -81,6 +82,8 @@ World *world_arrange(Catalog *catalog, const Deployment *deployment, const World
 World *world_link(Catalog *catalog, const Deployment *deployment, const World *base);
 void world_free(World *world);
 
+/* NULL if the jar is not there, or is one that the JVM drops. */
+const Placement *world_placement_of(const World *world, const Jar *jar);
 /* The node that a loader gives for a name, or NONE. */
 uint32_t world_find(const World *world, uint32_t loader, uint32_t name);
 /* Adds every copy in the loader's jars and in those of the ancestors that it would ask, first or last. */

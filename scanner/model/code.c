@@ -94,8 +94,8 @@ static bool selector_is_in_bounds(const JarCode *code, uint32_t selector) {
 static bool reference_is_in_bounds(const JarCode *code, Reference reference) {
     bool owner_fits = reference.kind == REF_RETURNED_TEXT ? fits(code, SECTION_TEXT, reference.owner, 1)
                                                           : is_type(code, reference.owner);
-    return owner_fits & (reference.kind < REF_KIND_COUNT) &
-           (!reference_is_member(reference) | fits(code, SECTION_SELECTORS, reference.selector, 1));
+    return owner_fits && reference.kind < REF_KIND_COUNT &&
+           (!reference_is_member(reference) || fits(code, SECTION_SELECTORS, reference.selector, 1));
 }
 
 static bool check_is_in_bounds(const JarCode *code, VerifierCheck check) {
@@ -117,7 +117,7 @@ static bool is_in_bounds(const JarCode *code) {
     for (uint32_t i = 0; i < counts[SECTION_REFERENCES]; i++)
         sound &= reference_is_in_bounds(code, code->references[i]);
     for (uint32_t i = 0; i < counts[SECTION_MEMBERS]; i++)
-        sound &= fits(code, SECTION_SELECTORS, code->members[i].selector, 1) &
+        sound &= fits(code, SECTION_SELECTORS, code->members[i].selector, 1) &&
                  fits(code, SECTION_USES, code->members[i].first_use, code->members[i].use_count);
     for (uint32_t i = 0; i < counts[SECTION_CHECKS]; i++) sound &= check_is_in_bounds(code, code->checks[i]);
     for (uint32_t i = 0; i < counts[SECTION_USES]; i++)

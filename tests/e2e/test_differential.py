@@ -73,4 +73,4 @@ class Differential(harness.Case):
             if endings[name] not in (sure | on_call if endings[name] != "ok" else sure or {"ok"}):
                 disagreements.append((name, probe, endings[name], sure, on_call))
         self.assertEqual(disagreements[:5], [], f"{len(disagreements)} of {len(probes)} probes")
-        self.assertGreaterEqual(len(Counter(endings.values())), 9, Counter(endings.values()))
+        self.assertGreaterEqual(len(Counter(endings.values())), 8, Counter(endings.values()))

@@ -106,6 +106,18 @@ class Ranking(engines.EngineCase):
         optional = self.middle('if (Boolean.getBoolean("extra")) lib.Lib.f();')
         self.assertEqual(self.judged(app, optional)["severity"], "warning")
 
+    def test_a_driver_with_a_main_method_is_not_the_job(self):
+        source = "package org.db; public class Driver { public static void main(String[] a) {} void pooled() { lib.Lib.f(); } }"
+        driver = self.jar("driver.jar", compile_java(source, against=[self.new]), main="org.db.Driver", services={"java.sql.Driver": []})
+        self.assertEqual(self.judged(driver, self.app(""))["severity"], "warning")
+
+    def test_a_library_that_both_copies_lack_is_not_blamed_on_the_winner(self):
+        extra = compile_java("package extra; public class Extra { public static void g() {} }")
+        newer = self.jar("newer.jar", compile_java("package lib; public class Lib { public static void f() { extra.Extra.g(); } }", against=[extra]))
+        older = compile_java(NEW, "package lib; class Helper { void h() { extra.Extra.g(); } }", against=[extra])
+        self.assertEqual(self.judged(self.app("lib.Lib.f();"), newer, self.jar("older.jar", older))["rule"], "missing-dependency")
+        self.assertEqual(self.judged(self.app("lib.Lib.f();"), newer, self.new)["rule"], "shadowed-class")
+
     def test_a_jar_at_odds_with_itself(self):
         mixed = self.jar("mixed.jar", compile_java(OLD), compile_java("package lib; public class Api { public static void g() { Lib.f(); } }", against=[self.new]))
         self.assertEqual(self.judged(self.app("lib.Api.g();", against=[mixed]), mixed)["rule"], "inconsistent-jar")
