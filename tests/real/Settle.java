@@ -73,7 +73,7 @@ public class Settle {
                 case "InstantiationError" -> Modifier.isAbstract(load(target[0]).getModifiers());
                 case "IllegalAccessError" -> !load(target[0]).getModule().isExported(load(target[0]).getPackageName());
                 case "AbstractMethodError" -> leavesOpen(load(row[1]), target[1]);
-                case "IncompatibleClassChangeError" -> target[1].isEmpty() ? failsToLink(row[1]) :
+                case "IncompatibleClassChangeError" ->
                     Arrays.stream(load(row[1]).getMethods()).filter(method -> method.isDefault() && is(method, target[1])).count() > 1;
                 default -> false;
             };

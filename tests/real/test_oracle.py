@@ -30,6 +30,8 @@ def disagreements(links: str, jars: list[Path]) -> dict[str, list[Row]]:
     missed = {row for row in truth - ours if row[0] != "Unchecked" and row[1] not in hidden}
     # It also takes an interface's own clone() for Object's, which a real call does not.
     missed -= {row for row in missed if row[0] == "IllegalAccessError" and row[2].endswith("Like#clone:()Ljava/lang/Object;")}
+    # Only running the call shows that a receiver has lost its interface.
+    ours -= {row for row in ours if row[0] == "IncompatibleClassChangeError" and "#" not in row[2]}
     invented = unconfirmed({row for row in ours - truth if row[:2] not in unchecked}, jars)
     return {name: sorted(rows)[:8] for name, rows in (("missed", missed), ("invented", invented)) if rows}
 
