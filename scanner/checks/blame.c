@@ -25,7 +25,7 @@ typedef struct {
 
 void blamer_free(Blamer *blamer) {
     hierarchy_free(&blamer->hierarchy);
-    free(blamer->package_holders);
+    free(blamer->packages);
     map_free(&blamer->mentions);
     VEC_FREE(&blamer->copies);
 }
@@ -143,19 +143,34 @@ static Cause mismatch_with(const World *world, uint32_t user, uint32_t provider)
     return mismatch(world, user, world_jar(world, provider), world_node(world, provider)->name);
 }
 
-/* A class that the user's loader gets from this package, or NONE. */
-static uint32_t class_in(Blamer *blamer, uint32_t user, uint32_t package) {
+static void take_census(Blamer *blamer) {
     const World *world = blamer->hierarchy.world;
-    const Name *names = world->catalog->names.items;
-    if (!blamer->package_holders) {
-        blamer->package_holders = memory_zeroed(world->catalog->packages.count, sizeof(uint32_t));
-        VEC_EACH (node, &world->nodes) {
-            uint32_t *holder = &blamer->package_holders[names[node->name].package];
-            if (node->defined && !*holder) *holder = (uint32_t)(node - world->nodes.items) + 1;
+    blamer->packages = memory_zeroed(world->catalog->packages.count, sizeof *blamer->packages);
+    bool *is_held = memory_zeroed(world->name_count, sizeof *is_held);
+    VEC_EACH (node, &world->nodes) {
+        if (!node->defined || is_held[node->name]) continue;
+        is_held[node->name] = true;
+        PackageCensus *package = &blamer->packages[world->catalog->names.items[node->name].package];
+        if (package->held++ == 0) package->sample = node->name;
+    }
+    VEC_EACH (placement, &world->placements) {
+        for (uint32_t type = TYPE_OBJECT; placement->slot && type < placement->code->counts[SECTION_TYPES]; type++) {
+            uint32_t name = placement->unit->names[type];
+            blamer->packages[world->catalog->names.items[name].package].missing += !is_held[name];
+            is_held[name] = true;
         }
     }
-    uint32_t holder = package == NONE ? 0 : blamer->package_holders[package];
-    return holder ? world_find(world, world_placement(world, user)->loader, world_node(world, holder - 1)->name) : NONE;
+    free(is_held);
+}
+
+/* A class that the user's loader gets from this package, or NONE. A jar that only adds a few classes to another's
+ * package does not count as holding it. */
+static uint32_t class_in(Blamer *blamer, uint32_t user, uint32_t package) {
+    const World *world = blamer->hierarchy.world;
+    if (!blamer->packages) take_census(blamer);
+    const PackageCensus *census = package == NONE ? NULL : &blamer->packages[package];
+    if (!census || census->held == 0 || census->held < census->missing) return NONE;
+    return world_find(world, world_placement(world, user)->loader, census->sample);
 }
 
 /* The jar that has the missing class's library, and so is another version of it: the one that holds its package, or

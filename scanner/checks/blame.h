@@ -19,11 +19,16 @@ typedef struct {
     uint32_t user; /* the node that needs what is not there: the caller, or the class that fails to load for it */
 } Cause;
 
+typedef struct {
+    uint32_t held, missing; /* class names */
+    uint32_t sample;        /* one that is held */
+} PackageCensus;
+
 /* Starts as {.hierarchy.world = world}. */
 typedef struct {
     Hierarchy hierarchy;
-    uint32_t *package_holders; /* by package: a node in it, plus one */
-    Map mentions;              /* pairs of a jar and a missing class that it names, for the jars looked at so far */
+    PackageCensus *packages; /* by package, once needed */
+    Map mentions;            /* pairs of a jar and a missing class that it names, for the jars looked at so far */
     Ids copies;
 } Blamer;
 

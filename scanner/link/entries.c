@@ -96,7 +96,7 @@ static bool is_class_folder(const Jar *jar) {
 static void add_named_job(Search *search, Entries *entries, const Placement *placement) {
     const Jar *jar = placement->slot->jar;
     if (is_class_folder(jar) && !search->needed[placement - search->world->placements.items]) {
-        VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, {0}, true});
+        VEC_PUSH(search->arena, &entries->jobs, (JobJar){.jar = jar, .runs_main = true, .is_known = true});
         return;
     }
     if (jar->kind == JAR_NESTED ||
@@ -109,11 +109,19 @@ static void add_named_job(Search *search, Entries *entries, const Placement *pla
         packages = unknown_packages(search->arena, placement->code);
         is_known = packages.count == 1;
     }
-    if (packages.count) VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, packages, is_known});
+    if (packages.count) VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, packages, is_known, is_known});
 }
 
 static bool is_first(const World *world, const Placement *placement) {
     return placement->slot == world->deployment->loaders.items[0].slots.items && !world->deployment->home;
+}
+
+/* Such a jar's main methods are those of the tools that it embeds. */
+static bool is_mostly_apaches(const JarCode *code) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++)
+        count += text_starts(code_type_name(code, code->classes[i].type), "org/apache/");
+    return count * 2 > code->counts[SECTION_CLASSES];
 }
 
 static void add_job_with_main(Search *search, Entries *entries, const Placement *placement) {
@@ -122,9 +130,13 @@ static void add_job_with_main(Search *search, Entries *entries, const Placement 
     if (placement->slot->dependency || placement->slot->is_engine || placement->loader != 0) return;
     if (search->needed[placement - world->placements.items] && !first) return;
     bool among_libraries = world->deployment->engine != ENGINE_NONE || search->has_hudi;
-    if (among_libraries && !(first && placement->slot->order == ORDER_GIVEN) && !uses_engine_or_hudi(placement)) return;
+    const Jar *jar = placement->slot->jar;
+    if (among_libraries && !(first && jar->facts.main_class) && !uses_engine_or_hudi(placement)) return;
+    bool is_apaches = !jar->facts.main_class || text_starts(jar->facts.main_class, "org.apache.");
+    if (is_apaches && is_mostly_apaches(placement->code)) return;
     Strings packages = packages_with_main(search->arena, placement, false);
-    if (packages.count) VEC_PUSH(search->arena, &entries->jobs, (JobJar){placement->slot->jar, packages, true});
+    if (packages.count)
+        VEC_PUSH(search->arena, &entries->jobs, (JobJar){jar, packages, true, jar->facts.main_class != NULL});
 }
 
 /* With nothing better to go on, the jars at the top of the dependency graph are what the classpath is for. */
@@ -139,18 +151,24 @@ static void add_top_jars(Search *search, Entries *entries) {
     }
 }
 
+static int likeness_to_a_job(const World *world, const Jar *jar) {
+    if (uses_engine_or_hudi(world_placement_of(world, jar))) return 3;
+    if (jar_service(jar, "java.sql.Driver")) return 0;
+    return jar->facts.main_class ? 2 : 1;
+}
+
 /* Drivers and tools have main methods too, and optional dependencies that must not become errors. So among jars only
- * one is the job beyond doubt: the first that uses the engine or Hudi, else the first that is no JDBC driver. */
+ * the likeliest is taken to run. */
 static void settle_on_one_job(const World *world, Entries *entries) {
-    JobJar *first = NULL, *on_engine = NULL;
+    const Jar *chosen = NULL;
+    int best = 0;
     VEC_EACH (job, &entries->jobs) {
-        if (!job->is_known || is_class_folder(job->jar)) continue;
-        job->is_known = false;
-        if (!on_engine && uses_engine_or_hudi(world_placement_of(world, job->jar))) on_engine = job;
-        if (!first && !jar_service(job->jar, "java.sql.Driver")) first = job;
+        int likeness = job->runs_main && !is_class_folder(job->jar) ? likeness_to_a_job(world, job->jar) : 0;
+        if (likeness > best) chosen = job->jar;
+        if (likeness > best) best = likeness;
     }
-    const JobJar *chosen = on_engine ? on_engine : first;
-    VEC_EACH (job, &entries->jobs) job->is_known |= chosen && job->jar == chosen->jar;
+    VEC_EACH (job, &entries->jobs)
+        if (job->jar != chosen && !is_class_folder(job->jar)) job->runs_main = job->is_known = false;
 }
 
 Entries entries_find(Arena *arena, const World *world) {

@@ -7,6 +7,7 @@
 typedef struct {
     const Jar *jar;
     Strings packages; /* slashed prefixes of its own code, as against what it embeds; empty if all of it may run */
+    bool runs_main;   /* its main methods surely run */
     bool is_known;    /* it is the job beyond doubt, so whatever its own code lacks is an error */
 } JobJar;
 

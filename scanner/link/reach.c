@@ -213,7 +213,7 @@ static void start_at_class(Reach *reach, uint32_t node, const JobJar *job) {
     const JarCode *code = world_code(world, node);
     const CodeClass *class = world_node(world, node)->class;
     reach->classes[node].is_entry = true;
-    uint32_t main = job && job->is_known ? entries_main_method(code, class) : NONE;
+    uint32_t main = job && job->runs_main ? entries_main_method(code, class) : NONE;
     add_step(reach, STEP_INITIALIZE, node, 0, main == NONE ? DOUBT_ENTRY : DOUBT_CERTAIN, NONE);
     if (!world_loads(world, node)) return;
     if (main != NONE) add_step(reach, STEP_RUN, node, main, DOUBT_CERTAIN, NONE);
