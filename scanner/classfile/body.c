@@ -75,7 +75,9 @@ static void use_member(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
         STATIC = 1 << REF_GET_STATIC | 1 << REF_PUT_STATIC | 1 << REF_STATIC
     };
     uint32_t index = big_endian_u16(reader->code + pc + 1);
-    if (pool_reference(reader->pool, index, kind) == NONE) return;
+    bool recorded = kind > REF_PUT_FIELD || index >= reader->pool->constants.count ||
+                    !reader->pool->constants.items[index].is_own_field;
+    if (recorded && pool_reference(reader->pool, index, kind) == NONE) return;
     const CodeTables *tables = reader->pool->tables;
     const Constant *member = &reader->pool->constants.items[index];
     const uint32_t *list = tables->lists.items + member->signature;
@@ -84,7 +86,7 @@ static void use_member(BodyReader *reader, uint32_t pc, ReferenceKind kind) {
     pop_arguments(&reader->frames, list + 1, count - !stores);
     uint32_t flags = STATIC >> kind & 1 ? 0 : pop_receiver(reader, member, kind);
     frames_push(&reader->frames, list[count], stores ? 0 : frames_width(list[count]));
-    use(reader, pc, index, flags);
+    if (recorded) use(reader, pc, index, flags);
     if (member->type == TYPE_CLASS) note_reflection(reader, pc, member->selector);
 }
 

@@ -151,7 +151,7 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
     if (cursor.failed) return "truncated class file";
     if (cursor_left(&cursor)) pool_fail(pool, "extra bytes at the end of the class file");
     if (!pool->fault) name_members(pool, class);
-    if (with_bodies && !pool->fault) pool_prepare_members(pool);
+    if (with_bodies && !pool->fault) pool_prepare_members(pool, class);
     if (with_bodies && !pool->fault) read_bodies(reader, class, cursor_left(&bytes));
     if (pool->fault) return pool->fault;
     sort_members(reader, class->first_member, class->field_count);

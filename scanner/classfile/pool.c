@@ -34,6 +34,7 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
         constants[index].offset = (uint32_t)at + 1;
         constants[index].tag = tag;
         constants[index].known = 0;
+        constants[index].is_own_field = false;
         constants[index].latest_use = NONE;
         *named = *members = index;
         named += tag == CONSTANT_NAME_AND_TYPE;
@@ -100,7 +101,16 @@ void pool_foresee_members(Pool *pool) {
         pool_foresee_selector(pool, pool_operand(pool, *index, 0), pool_operand(pool, *index, 2));
 }
 
-void pool_prepare_members(Pool *pool) {
+static bool declares_instance_field(const CodeTables *tables, const CodeClass *class, uint32_t selector) {
+    enum { MOST_FIELDS_SEARCHED = 64 };
+    for (uint32_t i = 0; i < class->field_count && i < MOST_FIELDS_SEARCHED; i++) {
+        const Member *field = &tables->members.items[class->first_member + i];
+        if (field->selector == selector) return !(field->flags & ACC_STATIC);
+    }
+    return false;
+}
+
+void pool_prepare_members(Pool *pool, const CodeClass *class) {
     const CodeTables *tables = pool->tables;
     VEC_EACH (index, &pool->named) {
         uint32_t selector = pool_selector(pool, pool_operand(pool, *index, 0), pool_operand(pool, *index, 2));
@@ -119,6 +129,9 @@ void pool_prepare_members(Pool *pool) {
         member->selector = pool->constants.items[name_and_type].selector;
         member->signature = tables->selectors.items[member->selector].signature;
         __builtin_prefetch(&tables->lists.items[member->signature]);
+        member->is_own_field = member->tag == CONSTANT_FIELD && member->type == class->type &&
+                               declares_instance_field(tables, class, member->selector);
+        if (member->is_own_field) continue;
         tables_foresee(&tables->reference_positions,
                        tables_reference_key(REF_KIND_COUNT, member->type, member->selector));
     }

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t offset; /* of its body, which pool_read has checked to lie within the class */
     uint8_t tag;
     uint8_t known;       /* 0 until it is asked for, then 1; 2 plus the kind once it has a reference */
+    bool is_own_field;   /* an instance field that this class declares, which cannot fail to link and leads nowhere */
     uint64_t hash;       /* of a Utf8 */
     TypeRef type;        /* a Class's, or a member's owner */
     uint32_t selector;   /* a NameAndType's or a member's */
@@ -54,7 +55,7 @@ void pool_free(Pool *pool);
 
 /* Before any member is referred to: the first announces lookups that the second makes. Work between them is free. */
 void pool_foresee_members(Pool *pool);
-void pool_prepare_members(Pool *pool);
+void pool_prepare_members(Pool *pool, const CodeClass *class);
 void pool_foresee_selector(Pool *pool, uint32_t name_index, uint32_t descriptor_index);
 
 /* 0 where there is no such entry. */
