@@ -98,6 +98,7 @@ lint: all
 	@echo clang-tidy; printf '%s\n' $(ALL_C) | \
 		xargs -P $(CORES) -I {} clang-tidy --quiet {} -- $(OWN_CPPFLAGS) $(OWN_CFLAGS)
 	shellcheck $(call scripts_for,sh$$)
+	shellcheck --shell=sh reports/assets/plan.sh
 	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(TYPED_PYTHON)
 
 TYPED_PYTHON = $(sort tests/e2e/run.py $(filter-out tests/e2e/%,$(wildcard tests/*/*.py)) $(call scripts_for,python))

@@ -135,7 +135,7 @@ static bool save_links(const void *result, Destination to, const RenderOptions *
 static Status run_links(Run *run) {
     Links links = {0};
     Status status = STATUS_TROUBLE;
-    if (links_run(&run->options, &links, run->error)) {
+    if (links_run(&run->options, run->arguments->verbose, &links, run->error)) {
         status = deliver(run, save_links, &links, false);
         say_notices(run, &links.notices);
     }

@@ -1,12 +1,16 @@
 #include "commands/links.h"
 
 #include "base/text.h"
+#include "link/hierarchy.h"
 #include "workspace.h"
 
 typedef struct {
     Arena *arena;
     const World *world;
     LinkTable *table;
+    bool with_repeats;
+    Map shown; /* the classes that have a row for a missing class, and the open methods that have a row */
+    bool folded;
 } Rows;
 
 static void add_row(const Rows *rows, uint32_t loader, const char *kind, uint32_t name, const char *detail) {
@@ -41,12 +45,34 @@ static const char *unloadable_detail(const Rows *rows, uint32_t node) {
                         load_reason(rows->arena, rows->world, node));
 }
 
-static void add_failure(const Rows *rows, uint32_t loader, const Failure *failure) {
+/* A missing class that no instruction names, or an open method that is not public. */
+static bool is_indirect(const World *world, const Failure *failure) {
+    if (failure->kind == FAILURE_ABSTRACT_OPEN)
+        return !(found_member(world, (Found){failure->target, failure->member})->flags & ACC_PUBLIC);
+    if (failure->kind == FAILURE_NO_CLASS)
+        return world_code(world, failure->caller)->references[failure->use & USE_INDEX_MASK].kind == REF_LAMBDA;
+    return failure->kind == FAILURE_VERIFY_NO_CLASS;
+}
+
+/* Such rows mostly say again what another has said: that this class lacks a library, or that this method is new. */
+static bool is_repeat(Rows *rows, const Failure *failure) {
+    bool open_method = failure->kind == FAILURE_ABSTRACT_OPEN;
+    if (!open_method && failure->target != NONE) return false;
+    bool is_first =
+        map_add(&rows->shown, open_method ? (uint64_t)(failure->member + 1) << 32 | failure->target : failure->caller);
+    return !is_first && is_indirect(rows->world, failure);
+}
+
+static void add_failure(Rows *rows, uint32_t loader, const Failure *failure) {
     const World *world = rows->world;
     /* The class that cannot load has a row of its own. */
     if (failure->kind == FAILURE_NEEDS_UNLOADABLE ||
         (failure->kind == FAILURE_VERIFY_NO_CLASS && failure->target != NONE))
         return;
+    if (!rows->with_repeats && is_repeat(rows, failure)) {
+        rows->folded = true;
+        return;
+    }
     uint32_t caller = world_node(world, failure->caller)->name;
     if (failure->kind == FAILURE_UNLOADABLE)
         add_row(rows, loader, "Unloadable", caller, unloadable_detail(rows, failure->caller));
@@ -61,12 +87,18 @@ static int compare_rows(const void *first, const void *second) {
     return order ? order : strcmp(a->detail, b->detail);
 }
 
-static void add_table(Links *links, const World *world) {
+static void add_table(Links *links, const World *world, bool with_repeats) {
     LinkTable table = {.deployment = arena_string(&links->arena, world->deployment->name)};
-    Rows rows = {&links->arena, world, &table};
+    Rows rows = {.arena = &links->arena, .world = world, .table = &table, .with_repeats = with_repeats};
     for (uint32_t loader = 0; loader < world->deployment->loaders.count; loader++) add_winners(&rows, loader);
-    VEC_EACH (placement, &world->placements)
-        VEC_EACH (failure, &placement->failures) add_failure(&rows, placement->loader, failure);
+    for (int indirect = 0; indirect < 2; indirect++)
+        VEC_EACH (placement, &world->placements)
+            VEC_EACH (failure, &placement->failures)
+                if (is_indirect(world, failure) == indirect) add_failure(&rows, placement->loader, failure);
+    map_free(&rows.shown);
+    if (rows.folded)
+        VEC_PUSH(&links->arena, &links->notices,
+                 "Rows that repeat a missing library or an open method are folded; -v prints them too.");
     VEC_SORT(&table.rows, compare_rows);
     size_t kept = 0;
     VEC_EACH (row, &table.rows)
@@ -85,7 +117,7 @@ static void add_notices(Links *links, const Workspace *workspace, const Deployme
                      arena_printf(arena, "%s is left out: %s", (*jar)->path, (*jar)->facts.damage));
 }
 
-bool links_run(const ScanOptions *options, Links *links, Error *error) {
+bool links_run(const ScanOptions *options, bool with_repeats, Links *links, Error *error) {
     Workspace workspace;
     if (!workspace_open(&workspace, options, error)) return false;
     bool resolved = workspace_resolve(&workspace, error);
@@ -94,7 +126,7 @@ bool links_run(const ScanOptions *options, Links *links, Error *error) {
     for (size_t i = 0; resolved && i < workspace.inputs.deployments.count; i++) {
         const Deployment *deployment = &workspace.inputs.deployments.items[i];
         World *world = workspace_link(&workspace, deployment, NULL);
-        add_table(links, world);
+        add_table(links, world, with_repeats);
         add_notices(links, &workspace, deployment);
         world_free(world);
     }

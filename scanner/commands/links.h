@@ -21,6 +21,7 @@ typedef struct {
     Strings notices; /* what was left unchecked */
 } Links;
 
-bool links_run(const ScanOptions *options, Links *links, Error *error);
+/* docs/linking.md says which rows are repeats. */
+bool links_run(const ScanOptions *options, bool with_repeats, Links *links, Error *error);
 
 #endif

@@ -45,6 +45,6 @@ def endings(classpath, probes, jdk=harness.JDK):
 
 def link_rows(case, classpath, jdk=harness.JDK):
     """What `links` says fails, as (error, class, detail)."""
-    output = case.jarclash("links", "--classpath", harness.join_classpath(classpath), "--jdk", jdk, status=0).stdout
+    output = case.jarclash("links", "-v", "--classpath", harness.join_classpath(classpath), "--jdk", jdk, status=0).stdout
     rows = [row.split("\t") for row in output.splitlines()]
     return [(detail.split(":")[0] if kind == "Unloadable" else kind, name, detail) for kind, name, detail in rows if kind != "Winner"]

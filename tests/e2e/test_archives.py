@@ -15,9 +15,10 @@ import zlib
 from pathlib import Path
 
 import harness
+import jvm
 from harness import compile_java, findings, run_java
 
-JDKS = [harness.JDK, *map(Path, filter(None, os.environ.get("JARCLASH_TEST_JDKS", "").split(":")))]
+JDKS = list(map(Path, jvm.jdks()))
 MANIFEST = "META-INF/MANIFEST.MF"
 
 PROBE = """import java.net.*;

@@ -2,11 +2,11 @@
 
 import gzip
 import json
-import os
 import subprocess
 from pathlib import Path
 
 import harness
+import jvm
 from harness import compile_java, names, run_java
 
 ENTRY_POINT = "org.apache.flink.runtime.entrypoint.ClusterEntrypoint"
@@ -58,11 +58,6 @@ DRIVER = """public class Driver { public static void main(String[] names) {
     } } }"""
 
 
-def jdks():
-    """The tests' own JDK, and any that JARCLASH_TEST_JDKS lists, separated as in PATH."""
-    return [harness.JDK, *filter(None, os.environ.get("JARCLASH_TEST_JDKS", "").split(os.pathsep))]
-
-
 class Explain(harness.Case):
     def explain(self, log, *inputs):
         return self.scan("explain", "-", *inputs, stdin=log, status=0)
@@ -89,7 +84,7 @@ class Explain(harness.Case):
             jars.append(self.jar(f"{name}-new.jar", compile_java(f"package {name}.lib; {new}")))
             calls.append(f"package {name}.app; import {name}.lib.L; public class Call {{ public static void run() throws Exception {{ {call} }} }}")
         jars.insert(0, self.jar("app.jar", compile_java(*calls, against=jars[1::2]), main="Driver"))
-        for jdk in jdks():
+        for jdk in jvm.jdks():
             log = run_java(jars, "Driver", *BREAKS, jdk=jdk).stderr
             report = self.explain(log, *jars, "--jdk", jdk, "--no-plan")
             culprits = names(explanation["culprit"] or explanation["answer"] for explanation in report["explanations"])

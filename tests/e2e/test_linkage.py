@@ -158,6 +158,13 @@ class Linkage(harness.Case):
         old = {name: data[:6] + bytes([0, 49]) + data[8:] for name, data in code.items()}
         self.agree([self.jar("app.jar", old), self.jar("lib.jar", compile_java(*library("p", "class A {} | class B {}")))], "p.app.Probe", VERIFY)
 
+    def test_repeats_are_folded_until_asked_for(self):
+        app = compile_java("class App { void f() { new p.B(); } p.A g(p.B b) { return b; } } class Other { p.A g(p.B b) { return b; } }", against=[compile_java(*library("p", EXTENDS))])
+        folded, whole = (self.jarclash("links", self.jar("app.jar", app), *options, status=0) for options in ([], ["-v"]))
+        self.assertEqual(folded.stdout, "NoClassDefFoundError\tApp\tp.B\nNoClassDefFoundError\tOther\tp.A\n")
+        self.assertIn("-v", folded.stderr)
+        self.assertEqual(whole.stdout, "NoClassDefFoundError\tApp\tp.A\n" + folded.stdout)
+
     def test_without_a_jdk_only_its_members_go_unchecked(self):
         before = compile_java("package p; public class A { public void m() {} }", "package p; public class L extends java.util.ArrayList<A> { public void m() {} }")
         after = compile_java("package p; public class A {}", "package p; public class L extends java.util.ArrayList<A> {}")

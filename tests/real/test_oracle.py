@@ -43,5 +43,5 @@ class Oracle(RealCase):
         for name in DEPLOYMENTS:
             with self.subTest(name):
                 jars = [jar for jar in flat_classpath(deployment(name)) if jar.suffix == ".jar"]
-                links = self.jarclash("links", "--classpath", joined(jars), "--jdk", jdk(17))
+                links = self.jarclash("links", "-v", "--classpath", joined(jars), "--jdk", jdk(17))
                 self.assertEqual(disagreements(links, jars), {})
