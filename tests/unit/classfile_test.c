@@ -2,8 +2,9 @@
 #include "sample_class.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
-static const SampleClass caller = {"p/A", "java/lang/Object", 0, "run", "q/B", "call"};
+static const SampleClass caller = {"p/A", "java/lang/Object", 0, "run", "q/B", "call", NULL};
 static const ClassEntry entry = {"p/A", 3, 0};
 
 static JarCode *parse_sample(void) {
@@ -44,6 +45,25 @@ Test(classfile, a_class_survives_copying_and_storing) {
     code_free(parsed);
     code_free(copied);
     code_free(stored);
+}
+
+Test(classfile, a_descriptor_with_a_nul_in_a_name_can_be_copied) {
+    SampleClass odd = caller;
+    odd.descriptor = "(L?;)V";
+    Buffer bytes = {0};
+    sample_class_write(&odd, &bytes);
+    *(char *)memchr(bytes.items, '?', bytes.count) = '\0';
+    CodeBuilder *builder = code_builder_new();
+    code_builder_parse(builder, entry, bytes.items, bytes.count);
+    JarCode *parsed = code_builder_finish(builder);
+    code_builder_copy(builder, entry, parsed, 0);
+    JarCode *copied = code_builder_finish(builder);
+    cr_assert_eq(copied->members->selector, 0);
+    cr_assert_eq(copied->selectors->key, parsed->selectors->key);
+    code_free(parsed);
+    code_free(copied);
+    code_builder_free(builder);
+    buffer_free(&bytes);
 }
 
 Test(classfile, every_truncation_is_a_malformed_class_and_spoils_no_other) {

@@ -29,8 +29,9 @@ void sample_class_write(const SampleClass *sample, Buffer *bytes) {
         END
     };
     enum { INVOKESTATIC = 0xb8, RETURN = 0xb1, CODE_BYTES = 4, ATTRIBUTE_BYTES = 16 };
-    const char *texts[] = {sample->name, sample->super, sample->callee_owner, sample->method, sample->callee,
-                           "()V",        "Code"};
+    const char *texts[] = {sample->name,   sample->super,  sample->callee_owner,
+                           sample->method, sample->callee, sample->descriptor ? sample->descriptor : "()V",
+                           "Code"};
     bytes->count = 0;
     ADD_NUMBERS(bytes, 0xcafe, 0xbabe, 0, 52, END);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {

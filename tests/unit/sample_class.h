@@ -10,6 +10,7 @@ typedef struct {
     uint16_t flags; /* besides public */
     const char *method;
     const char *callee_owner, *callee;
+    const char *descriptor; /* of both, if not "()V" */
 } SampleClass;
 
 /* Replaces the buffer's contents. */
