@@ -153,6 +153,6 @@ bool trial_brings_errors(const Trial *trial, const Trial *before) {
 bool trial_has_hudi(const Trial *trial) {
     const World *world = trial->diagnosis->world;
     for (uint32_t node = 0; node < world->nodes.count; node++)
-        if (world_node(world, node)->defined && entries_is_hudi(world_name(world, node))) return true;
+        if (world_node(world, node)->defined && world_is_hudi(world, node)) return true;
     return false;
 }

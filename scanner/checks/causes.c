@@ -59,7 +59,7 @@ Syndromes causes_gather(Arena *arena, const Symptoms *symptoms, Severity least) 
         if (fresh.severity < least) continue;
         uint64_t key = hash_mix(hash_mix(fresh.rule, fresh.severity), fresh.culprit->id);
         uint32_t position = map_intern(&position_of, key, (uint32_t)syndromes.count);
-        if (position == syndromes.count) VEC_PUSH(arena, &syndromes, fresh);
+        if (position >= syndromes.count) VEC_PUSH(arena, &syndromes, fresh);
         VEC_PUSH(arena, &syndromes.items[position].symptoms, symptom);
     }
     VEC_EACH (syndrome, &syndromes) put_in_order(syndrome);

@@ -108,11 +108,14 @@ static const char *probe_sentence(Arena *arena, const World *world, const Failur
     const JarCode *code = world_code(world, failure->caller);
     const Member *method = &code->members[failure->method];
     TypeRef owner = code->references[failure->use & USE_INDEX_MASK].owner;
-    for (uint32_t i = method->first_use; i < method->first_use + method->use_count; i++)
-        if (code_use(code, i).kind == REF_INSTANCEOF && code_use(code, i).owner == owner)
-            return arena_printf(arena,
-                                "It fails only where the object at hand is a %s, which the caller tests for first.",
-                                code_dotted_name(arena, code, owner));
+    bool tests_owner = false;
+    for (uint32_t i = method->first_use; i < method->first_use + method->use_count; i++) {
+        Reference reference = code_use(code, i);
+        tests_owner |= reference.kind == REF_INSTANCEOF && reference.owner == owner;
+    }
+    if (tests_owner)
+        return arena_printf(arena, "It fails only where the object at hand is a %s, which the caller tests for first.",
+                            code_dotted_name(arena, code, owner));
     return "The caller looks by reflection first, so it may never make this call.";
 }
 

@@ -208,7 +208,7 @@ static void report_lost(Lookup *lookup, const Placement *placement, size_t first
         Factory factory;
         if (!is_unserved(lookup, node, &factory)) continue;
         const char *name = world_name(world, node);
-        bool is_hudi = entries_is_hudi(name) && text_equal(factory.identifier, "hudi");
+        bool is_hudi = world_is_hudi(world, node) && text_equal(factory.identifier, "hudi");
         bool engines_own = text_starts(name, "org/apache/flink/") || text_starts(name, "org/apache/spark/");
         Severity severity = engines_own && !placement->slot->is_job ? SEVERITY_NOTE : SEVERITY_WARNING;
         Finding fresh =

@@ -59,8 +59,8 @@ void inventory_add(const Deployment *deployment, const Overlaps *overlaps, Repor
                            arena_string(arena, setting->source)});
     VEC_EACH (notice, &deployment->notices) VEC_PUSH(arena, &described.notices, arena_string(arena, *notice));
     VEC_EACH (shared, overlaps) {
-        if (shared->jdk_wins) continue;
         Strings paths = paths_of(arena, &shared->jars);
+        if (shared->jdk_wins || paths.count == 0) continue;
         VEC_PUSH(arena, &described.overlaps, (Overlap){paths, paths.items[0], shared->grades});
     }
     VEC_PUSH(arena, &report->deployments, described);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/workers.h"
+#include "model/libraries.h"
 
 void catalog_init(Catalog *catalog, Jdk *jdk, unsigned threads) {
     *catalog = (Catalog){.jdk = jdk, .java_release = jdk ? jdk->release : 0, .threads = threads};
@@ -30,7 +31,9 @@ static uint32_t intern_package(Catalog *catalog, const char *name) {
     uint32_t id = map_intern(&catalog->package_ids, hash_bytes(name, length), (uint32_t)catalog->packages.count);
     if (id == catalog->packages.count) {
         const JdkPackage *jdk = catalog->jdk ? jdk_package(catalog->jdk, name, length) : NULL;
-        VEC_PUSH(NULL, &catalog->packages, (Package){name, length, jdk, text_starts(name, "java/")});
+        VEC_PUSH(NULL, &catalog->packages,
+                 (Package){name, length, jdk, text_starts(name, "java/"),
+                           text_starts(name, "org/apache/hudi/") && library_relocation_length(name) == 0});
     }
     return id;
 }

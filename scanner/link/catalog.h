@@ -31,6 +31,7 @@ typedef struct {
     uint32_t length;
     const JdkPackage *jdk; /* NULL unless the target JDK has it */
     bool reserved;         /* java or below, which only the JDK may define */
+    bool is_hudi;          /* Hudi's own, and not a library relocated under its name */
 } Package;
 
 typedef struct {

@@ -13,10 +13,6 @@ typedef struct {
     bool has_hudi;
 } Search;
 
-bool entries_is_hudi(const char *class_name) {
-    return text_starts(class_name, hudi_prefix) && library_relocation_length(class_name) == 0;
-}
-
 uint32_t entries_main_method(const JarCode *code, const CodeClass *class) {
     uint32_t member = code_find_member(code, class, false, code_selector_key("main", "([Ljava/lang/String;)V"));
     return member != NONE && code->members[member].flags & ACC_STATIC ? member : NONE;
@@ -174,9 +170,8 @@ static void settle_on_one_job(const World *world, Entries *entries) {
 Entries entries_find(Arena *arena, const World *world) {
     Search search = {arena, world, memory_zeroed(world->placements.count, sizeof(bool)), false};
     mark_needed(&search);
-    VEC_EACH (name, &world->catalog->packages)
-        search.has_hudi |= text_starts(name->text, hudi_prefix) &&
-                           world_find(world, 0, catalog_name(world->catalog, name->text)) != NONE;
+    for (uint32_t node = 0; node < world->nodes.count && !search.has_hudi; node++)
+        search.has_hudi = world_is_hudi(world, node);
     Entries entries = {0};
     VEC_EACH (placement, &world->placements) {
         if (!placement->slot) continue;

@@ -21,8 +21,6 @@ Entries entries_find(Arena *arena, const World *world);
 /* The job that owns the class, or NULL. */
 const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node);
 const JobJar *entries_job_in(const Entries *entries, const Jar *jar);
-/* Hudi's own code, and not a library relocated under its name. Takes a slashed name. */
-bool entries_is_hudi(const char *class_name);
 /* The position in `members` of the class's main method, or NONE. */
 uint32_t entries_main_method(const JarCode *code, const CodeClass *class);
 

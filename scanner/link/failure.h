@@ -77,7 +77,8 @@ uint32_t failure_missing_class(const World *world, const Failure *failure);
 /* The same in any world where the same class fails in the same way. */
 uint64_t failure_key(const World *world, const Failure *failure);
 
-const char *load_error(const World *world, uint32_t node);
-const char *load_reason(Arena *arena, const World *world, uint32_t node);
+/* Of a node that has a fault. */
+const char *load_error(const World *world, uint32_t id);
+const char *load_reason(Arena *arena, const World *world, uint32_t id);
 
 #endif

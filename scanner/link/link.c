@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const Placement *before; /* NULL where that is everything */
     bool *types, *references;
+    bool *selectors; /* only in a child loader, where the types of a descriptor matter too */
 } Changes;
 
 static const Placement *reusable(const World *world, const Placement *placement) {
@@ -53,6 +54,20 @@ static bool find_changed_types(const World *world, const Placement *placement, C
         any |= changes->types[type];
     }
     return any;
+}
+
+static void find_changed_selectors(const JarCode *code, Changes *changes) {
+    changes->selectors = memory_zeroed(code->counts[SECTION_SELECTORS], sizeof(bool));
+    for (uint32_t selector = 0, count; selector < code->counts[SECTION_SELECTORS]; selector++) {
+        const TypeRef *types = code_signature(code, selector, &count);
+        for (uint32_t i = 0; i < count; i++) changes->selectors[selector] |= changes->types[type_index(types[i])];
+    }
+}
+
+static bool reference_has_changed(const Changes *changes, Reference reference) {
+    if (reference.kind == REF_RETURNED_TEXT) return false;
+    return changes->types[type_index(reference.owner)] ||
+           (changes->selectors && reference_is_member(reference) && changes->selectors[reference.selector]);
 }
 
 /* Resolving is a chain of cache misses, so each link of it is fetched some references ahead. */
@@ -84,7 +99,7 @@ static void resolve_references(Hierarchy *hierarchy, Placement *placement, Chang
     for (uint32_t i = 0; i < count; i++) {
         Reference reference = code->references[i];
         if (changes->before) {
-            if (reference.kind == REF_RETURNED_TEXT || !changes->types[type_index(reference.owner)]) continue;
+            if (!reference_has_changed(changes, reference)) continue;
             changes->references[i] = true;
         } else if (i + SELECTOR_LEAD < count) {
             foresee(hierarchy->world, placement, &code->references[i]);
@@ -101,6 +116,8 @@ static bool class_is_affected(const JarCode *code, const CodeClass *class, const
     for (const VerifierCheck *check = code->checks + class->first_check;
          check < code->checks + class->first_check + class->check_count; check++)
         affected |= changes->types[check->from] || (!(check->to & CHECK_PROTECTED) && changes->types[check->to]);
+    for (uint32_t i = 0; changes->selectors && i < class->method_count; i++)
+        affected |= changes->selectors[code_methods(code, class)[i].selector];
     return affected;
 }
 
@@ -137,14 +154,14 @@ static void link_placement(void *context, size_t index, unsigned worker) {
     Placement *placement = linking->queue.items[index];
     Changes changes = {.before = reusable(linking->world, placement)};
     if (!changes.before || find_changed_types(linking->world, placement, &changes)) {
-        /* In a child loader a changed class also matters through descriptors, which `changes` does not follow. */
-        if (placement->loader != 0) changes.before = NULL;
+        if (changes.before && placement->loader != 0) find_changed_selectors(placement->code, &changes);
         placement->shares_results = false;
         resolve_references(&linking->scratch[worker].hierarchy, placement, &changes);
         check_classes(&linking->scratch[worker], placement, &changes);
     }
     free(changes.types);
     free(changes.references);
+    free(changes.selectors);
 }
 
 static int larger_first(const void *a, const void *b) {

@@ -227,7 +227,7 @@ static void start_at_placement(Reach *reach, const Entries *entries, const Place
     bool is_entry = false, holds_job = entries_job_in(entries, placement->slot->jar);
     for (uint32_t node = placement->first_node; node < placement_end(placement); node++) {
         const JobJar *job = holds_job ? entries_job_of(entries, world, node) : NULL;
-        if (!job && !entries_is_hudi(world_name(world, node))) continue;
+        if (!job && !world_is_hudi(world, node)) continue;
         uint32_t winner = placement->type_nodes[world_node(world, node)->class->type];
         if (winner != NONE && world_placement(world, winner)->slot) start_at_class(reach, winner, job);
         is_entry = true;

@@ -34,7 +34,7 @@ static uint64_t placement_key(const Unit *unit, uint32_t loader) {
 
 static uint32_t place(World *world, Map *known, const Unit *unit, uint32_t loader) {
     uint32_t id = map_intern(known, placement_key(unit, loader), (uint32_t)world->placements.count);
-    return id == world->placements.count ? add_placement(world, unit, loader) : id;
+    return id < world->placements.count ? id : add_placement(world, unit, loader);
 }
 
 static void inherit(World *world, Map *known) {
@@ -44,6 +44,7 @@ static void inherit(World *world, Map *known) {
     if (base && node_count < base->nodes.count) node_count = base->nodes.count;
     world->nodes.items = memory_alloc(node_count * sizeof(Node));
     world->nodes.capacity = node_count;
+    VEC_RESERVE(NULL, &world->placements, world->catalog->units.count + 1);
     if (!base) return;
     world->member_count = base->member_count;
     world->nodes.count = base->nodes.count;
@@ -172,30 +173,29 @@ static uint32_t jdk_before(const World *world, uint32_t name, uint32_t own) {
     return own == NONE || world->catalog->jdk || catalog_package_of(world->catalog, name)->reserved ? jdk : own;
 }
 
-uint32_t world_find(const World *world, uint32_t index, uint32_t name) {
+uint32_t world_find(const World *world, uint32_t loader, uint32_t name) {
     if (name >= world->name_count) return NONE;
-    if (index == LOADER_JDK) return world->jdk_nodes[name];
-    const Loader *loader = &world->deployment->loaders.items[index];
-    uint32_t own = world->first_copy[index][name];
-    if (loader->parent == NONE)
-        return jdk_before(world, name, own != NONE && world_jdk_hides(world, name) ? NONE : own);
-    Delegation delegation = loader_delegation(loader, world->catalog->names.items[name].text);
+    if (loader == LOADER_JDK) return world->jdk_nodes[name];
+    const Loader *asked = &world->deployment->loaders.items[loader];
+    uint32_t own = world->first_copy[loader][name];
+    if (asked->parent == NONE) return jdk_before(world, name, own != NONE && world_jdk_hides(world, name) ? NONE : own);
+    Delegation delegation = loader_delegation(asked, world->catalog->names.items[name].text);
     if (delegation == DELEGATE_ISOLATED) return jdk_before(world, name, own);
     if (delegation == DELEGATE_CHILD_FIRST && own != NONE) {
         const Package *package = catalog_package_of(world->catalog, name);
         bool boot = package->jdk ? package->jdk->boot : package->reserved;
-        return loader->boot_first && boot ? jdk_before(world, name, own) : own;
+        return asked->boot_first && boot ? jdk_before(world, name, own) : own;
     }
-    uint32_t inherited = world_find(world, loader->parent, name);
+    uint32_t inherited = world_find(world, asked->parent, name);
     return inherited == NONE || world_node(world, inherited)->stand_in ? jdk_before(world, name, own) : inherited;
 }
 
-void world_copies(const World *world, uint32_t index, uint32_t name, Ids *copies) {
-    while (index != NONE && name < world->name_count) {
-        for (uint32_t copy = world->first_copy[index][name]; copy != NONE; copy = world_node(world, copy)->next_copy)
+void world_copies(const World *world, uint32_t loader, uint32_t name, Ids *copies) {
+    while (loader != NONE && name < world->name_count) {
+        for (uint32_t copy = world->first_copy[loader][name]; copy != NONE; copy = world_node(world, copy)->next_copy)
             VEC_PUSH(NULL, copies, copy);
-        const Loader *loader = &world->deployment->loaders.items[index];
-        bool isolated = loader_delegation(loader, world->catalog->names.items[name].text) == DELEGATE_ISOLATED;
-        index = isolated ? NONE : loader->parent;
+        const Loader *asked = &world->deployment->loaders.items[loader];
+        bool isolated = loader_delegation(asked, world->catalog->names.items[name].text) == DELEGATE_ISOLATED;
+        loader = isolated ? NONE : asked->parent;
     }
 }

@@ -112,6 +112,10 @@ static inline const char *world_name(const World *world, uint32_t node) {
     return world->catalog->names.items[world_node(world, node)->name].text;
 }
 
+static inline bool world_is_hudi(const World *world, uint32_t node) {
+    return catalog_package_of(world->catalog, world_node(world, node)->name)->is_hudi;
+}
+
 static inline bool world_loads(const World *world, uint32_t node) {
     return node != NONE && world_node(world, node)->defined && world_node(world, node)->fault == LOAD_OK;
 }

@@ -61,10 +61,11 @@ typedef struct {
 typedef VEC(ListedPackage) JarListing;
 
 typedef struct Jar {
-    uint32_t id;      /* dense, in the order jars were added to the library */
+    uint32_t id; /* dense, in the order jars were added to the library */
+    JarKind kind;
     const char *path; /* absolute; "/a/job.jar!/lib/b.jar" when nested */
     const char *name; /* the last part of the path */
-    JarKind kind;
+
     struct Jar *outer; /* with `entry`, where a nested jar or folder is */
     const char *entry;
     uint64_t file_id; /* equal for every path that leads to one file */
