@@ -65,6 +65,13 @@ class Ranking(engines.EngineCase):
         for route in ("Runnable r = new mid.Mid(); r.run();", '((Runnable) Class.forName("mid.Mid").newInstance()).run();', "new Thread(new mid.Mid()).run();"):
             self.assertEqual(self.judged(self.app(route, against=[middle]), middle, self.old, self.new)["severity"], "error")
 
+    def test_an_unreached_clash_in_flinks_lib_is_a_warning_and_in_sparks_jars_a_note(self):
+        for home, folder, severity in ((self.flink(), "flink/lib", "warning"), (self.spark(), "spark/jars", "note")):
+            self.jar(f"{folder}/a.jar", compile_java(OLD))
+            self.jar(f"{folder}/b.jar", compile_java(NEW, "package lib; class Unused { void g() { Lib.f(); } }"))
+            top = self.top(home)
+            self.assertEqual((top["rule"], top["severity"]), ("shadowed-class", severity))
+
     def test_hudis_classes_and_service_providers_are_entry_points(self):
         hudi = compile_java("package org.apache.hudi.io; public class Writer { void write(boolean b) { if (b) lib.Lib.f(); } }", against=[self.new])
         self.assertEqual(self.top(self.old, self.new, self.jar("hudi.jar", hudi))["severity"], "error")
