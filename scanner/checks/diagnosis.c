@@ -90,7 +90,10 @@ static void rank_other_order(void *context, size_t index, unsigned worker) {
     Diagnosis *other = trials->batch[index];
     blame_all(other, &trials->here);
     keep_shadowing(&other->symptoms);
-    if (other->symptoms.count) rank_all(other, severity_horizon(other));
+    if (other->symptoms.count == 0) return;
+    rank_all(other, severity_horizon(other));
+    reach_shed(other->reach);
+    world_shed(other->world);
 }
 
 static void merge_other_order(OrderTrials *trials, Diagnosis *other) {

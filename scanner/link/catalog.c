@@ -25,37 +25,55 @@ void catalog_free(Catalog *catalog) {
     code_builder_free(catalog->builder);
 }
 
-static uint32_t intern_package(Catalog *catalog, const char *name) {
-    const char *slash = strrchr(name, '/');
-    uint32_t length = slash ? (uint32_t)(slash - name) : 0;
+/* A jar's names come in runs of one package, so the latest is tried first. */
+static uint32_t intern_package(Catalog *catalog, const char *name, uint32_t length) {
+    while (length && name[length] != '/') length--;
+    if (catalog->names.count) {
+        uint32_t latest = VEC_LAST(&catalog->names)->package;
+        const Package *package = &catalog->packages.items[latest];
+        if (package->length == length && memcmp(package->text, name, length) == 0) return latest;
+    }
     uint32_t id = map_intern(&catalog->package_ids, hash_bytes(name, length), (uint32_t)catalog->packages.count);
     if (id == catalog->packages.count) {
-        const JdkPackage *jdk = catalog->jdk ? jdk_package(catalog->jdk, name, length) : NULL;
-        VEC_PUSH(NULL, &catalog->packages,
-                 (Package){name, length, jdk, text_starts(name, "java/"),
-                           text_starts(name, "org/apache/hudi/") && library_relocation_length(name) == 0});
+        bool is_hudi = text_starts(name, "org/apache/hudi/") && library_relocation_length(name) == 0;
+        VEC_PUSH(NULL, &catalog->packages, (Package){name, length, NULL, text_starts(name, "java/"), is_hudi});
     }
     return id;
 }
 
 static Unit *add_unit(Catalog *catalog, Jar *jar, const JarCode *code) {
-    enum { LOOK_AHEAD = 8 };
-    uint32_t count = code->counts[SECTION_TYPES];
     Unit *unit = memory_alloc(sizeof *unit);
-    *unit = (Unit){jar, code, memory_alloc(count * sizeof *unit->names), NULL};
+    *unit = (Unit){.jar = jar, .code = code};
+    VEC_PUSH(NULL, &catalog->units, unit);
+    return unit;
+}
+
+static void intern_names(Catalog *catalog, Unit *unit) {
+    enum { LOOK_AHEAD = 8 };
+    const JarCode *code = unit->code;
+    uint32_t count = code->counts[SECTION_TYPES];
+    unit->names = memory_alloc(count * sizeof *unit->names);
     Map *ids = &catalog->name_ids;
     map_reserve(ids, (size_t)ids->count + count);
     for (uint32_t type = 0; type < count; type++) {
-        if (type + LOOK_AHEAD < count)
+        if (type + LOOK_AHEAD < count) {
             __builtin_prefetch(&ids->slots[map_home(ids, code->types[type + LOOK_AHEAD].hash)]);
+            __builtin_prefetch(code_type_name(code, type + LOOK_AHEAD));
+        }
         unit->names[type] =
             type < TYPE_OBJECT ? NONE : map_intern(ids, code->types[type].hash, (uint32_t)catalog->names.count);
         if (unit->names[type] != catalog->names.count) continue;
         const char *text = code_type_name(code, type);
-        VEC_PUSH(NULL, &catalog->names, (Name){.text = text, .package = intern_package(catalog, text)});
+        Name name = {.text = text, .package = intern_package(catalog, text, code->types[type].length)};
+        VEC_PUSH(NULL, &catalog->names, name);
     }
-    VEC_PUSH(NULL, &catalog->units, unit);
-    return unit;
+}
+
+static void find_jdk_packages(Catalog *catalog, size_t first_package) {
+    for (size_t i = first_package; catalog->jdk && i < catalog->packages.count; i++) {
+        Package *package = &catalog->packages.items[i];
+        package->jdk = jdk_package(catalog->jdk, package->text, package->length);
+    }
 }
 
 /* Where some JDK has classes. With no JDK to ask, a class there that no jar holds is unknown rather than missing. */
@@ -94,23 +112,7 @@ static bool ask_for_supertypes(Catalog *catalog, const Unit *unit, Buffer *bytes
     return asked;
 }
 
-static void add_jdk_classes(Catalog *catalog, size_t first_unit) {
-    if (!catalog->builder) catalog->builder = code_builder_new();
-    Buffer bytes = {0};
-    bool asked = false;
-    for (size_t i = first_unit; i < catalog->units.count; i++) {
-        const Unit *unit = catalog->units.items[i];
-        for (uint32_t type = TYPE_OBJECT; type < unit->code->counts[SECTION_TYPES]; type++)
-            asked |= ask_jdk(catalog, unit->names[type], &bytes);
-    }
-    while (asked)
-        asked = ask_for_supertypes(catalog, add_unit(catalog, NULL, code_builder_finish(catalog->builder)), &bytes);
-    buffer_free(&bytes);
-}
-
-static void compute_masks(void *units, size_t index, unsigned worker) {
-    (void)worker;
-    Unit *unit = ((Unit **)units)[index];
+static void compute_masks(Unit *unit) {
     const JarCode *code = unit->code;
     unit->masks = memory_alloc(code->counts[SECTION_CLASSES] * sizeof *unit->masks);
     for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
@@ -125,16 +127,60 @@ static void compute_masks(void *units, size_t index, unsigned worker) {
     }
 }
 
+static void add_jdk_classes(Catalog *catalog, size_t first_unit) {
+    if (!catalog->builder) catalog->builder = code_builder_new();
+    Buffer bytes = {0};
+    bool asked = false;
+    for (size_t i = first_unit; i < catalog->units.count; i++) {
+        const Unit *unit = catalog->units.items[i];
+        for (uint32_t type = TYPE_OBJECT; type < unit->code->counts[SECTION_TYPES]; type++)
+            asked |= ask_jdk(catalog, unit->names[type], &bytes);
+    }
+    while (asked) {
+        Unit *batch = add_unit(catalog, NULL, code_builder_finish(catalog->builder));
+        size_t first_package = catalog->packages.count;
+        intern_names(catalog, batch);
+        find_jdk_packages(catalog, first_package);
+        compute_masks(batch);
+        asked = ask_for_supertypes(catalog, batch, &bytes);
+    }
+    buffer_free(&bytes);
+}
+
+typedef struct {
+    Catalog *catalog;
+    size_t first_unit;
+} Admission;
+
+enum { TASK_INTERN, TASK_OPEN_JDK, TASK_FIRST_MASKS };
+
+/* Interning is serial, so that ids do not depend on scheduling; what needs no ids is done beside it. */
+static void admit(void *context, size_t task, unsigned worker) {
+    (void)worker;
+    const Admission *admission = context;
+    Catalog *catalog = admission->catalog;
+    if (task == TASK_INTERN)
+        for (size_t i = admission->first_unit; i < catalog->units.count; i++)
+            intern_names(catalog, catalog->units.items[i]);
+    if (task == TASK_OPEN_JDK && catalog->jdk) jdk_package(catalog->jdk, "", 0);
+    if (task >= TASK_FIRST_MASKS) compute_masks(catalog->units.items[admission->first_unit + task - TASK_FIRST_MASKS]);
+}
+
 void catalog_add(Catalog *catalog, const Jars *jars) {
-    size_t first_unit = catalog->units.count, class_count = 0;
-    VEC_EACH (jar, jars) class_count += (*jar)->code->counts[SECTION_CLASSES];
-    map_reserve(&catalog->name_ids, class_count);
-    VEC_EACH (jar, jars)
-        if (map_intern(&catalog->unit_of_jar, (*jar)->id, (uint32_t)catalog->units.count) == catalog->units.count)
-            add_unit(catalog, *jar, (*jar)->code);
+    size_t first_unit = catalog->units.count, first_package = catalog->packages.count,
+           most_names = catalog->names.count;
+    VEC_EACH (jar, jars) {
+        if (map_intern(&catalog->unit_of_jar, (*jar)->id, (uint32_t)catalog->units.count) < catalog->units.count)
+            continue;
+        add_unit(catalog, *jar, (*jar)->code);
+        most_names += (*jar)->code->counts[SECTION_TYPES];
+    }
     if (first_unit == catalog->units.count) return;
+    map_reserve(&catalog->name_ids, most_names);
+    workers_run(catalog->threads, TASK_FIRST_MASKS + catalog->units.count - first_unit, admit,
+                &(Admission){catalog, first_unit});
+    find_jdk_packages(catalog, first_package);
     add_jdk_classes(catalog, first_unit);
-    workers_run(catalog->threads, catalog->units.count - first_unit, compute_masks, catalog->units.items + first_unit);
 }
 
 const Unit *catalog_unit(const Catalog *catalog, const Jar *jar) {

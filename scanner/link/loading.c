@@ -156,8 +156,9 @@ static void load(Loading *loading, uint32_t first) {
         uint32_t id = *VEC_LAST(&loading->pending);
         if (loading->progress[id] == UNSEEN) {
             loading->progress[id] = WAITING;
+            size_t depth = loading->pending.count;
             push_unseen_supertypes(loading, id);
-            continue;
+            if (loading->pending.count > depth) continue;
         }
         loading->pending.count--;
         if (loading->progress[id] == DONE) continue;

@@ -282,17 +282,22 @@ Reach *reach_compute(const World *world, const Entries *entries, unsigned horizo
     return reach;
 }
 
-void reach_free(Reach *reach) {
-    if (!reach) return;
-    for (size_t i = 0; i < reach->world->placements.count; i++) free(reach->references[i]);
+void reach_shed(Reach *reach) {
+    for (size_t i = 0; reach->references && i < reach->world->placements.count; i++) free(reach->references[i]);
     free(reach->references);
     free(reach->methods);
+    dispatch_free(&reach->dispatch);
+    reach->references = NULL;
+    reach->methods = NULL;
+    reach->dispatch = (Dispatch){0};
+}
+
+void reach_free(Reach *reach) {
+    if (!reach) return;
+    reach_shed(reach);
     free(reach->classes);
     VEC_FREE(&reach->steps);
-
     map_free(&reach->services);
-    dispatch_free(&reach->dispatch);
-
     free(reach);
 }
 

@@ -140,6 +140,13 @@ World *world_arrange(Catalog *catalog, const Deployment *deployment, const World
     return world;
 }
 
+void world_shed(World *world) {
+    VEC_EACH (placement, &world->placements) {
+        if (!placement->shares_results) free(placement->targets);
+        placement->targets = NULL;
+    }
+}
+
 void world_free(World *world) {
     if (!world) return;
     VEC_EACH (placement, &world->placements) {

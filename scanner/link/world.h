@@ -80,6 +80,8 @@ struct World {
 World *world_arrange(Catalog *catalog, const Deployment *deployment, const World *base);
 /* Arranges, loads every class and resolves every reference. A base must be linked, and have the same loaders. */
 World *world_link(Catalog *catalog, const Deployment *deployment, const World *base);
+/* Frees the targets, for a world that is kept only for its failures and will be no other's base. */
+void world_shed(World *world);
 void world_free(World *world);
 
 /* NULL if the jar is not there, or is one that the JVM drops. */
