@@ -68,8 +68,8 @@ typedef struct {
 static void add_entry(void *context, const char *name, size_t length, uint64_t from, uint64_t to) {
     const Survey *survey = context;
     JdkStore *store = survey->store;
-    const Page *last = store->pages.count ? VEC_LAST(&store->pages) : NULL;
-    if (!last || last->source != survey->source || last->entry_count == PAGE_ENTRIES)
+    if (!store->pages.count || VEC_LAST(&store->pages)->source != survey->source ||
+        VEC_LAST(&store->pages)->entry_count == PAGE_ENTRIES)
         VEC_PUSH(&store->arena, &store->pages, (Page){.source = survey->source, .run.from = from});
     Page *page = VEC_LAST(&store->pages);
     page->run.to = to;
