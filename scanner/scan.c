@@ -53,11 +53,10 @@ static uint64_t result_key(const Workspace *workspace) {
     return key;
 }
 
-/* A project's plan also draws on jars in the caches, and on Maven, which no key stands for. */
+/* Fixes also draw on what no key stands for: a configuration file's whole text, which names are free, and Maven. */
 static bool result_can_be_kept(const Workspace *workspace, const Report *report) {
-    VEC_EACH (deployment, &workspace->inputs.deployments)
-        if (deployment->project && report_count(report, SEVERITY_ERROR) && !workspace->options->no_plan) return false;
-    return !workspace->options->no_cache;
+    bool planned = !workspace->options->no_plan && report_count(report, SEVERITY_ERROR) > 0;
+    return !planned && !workspace->options->no_cache;
 }
 
 static bool recall(Workspace *workspace, uint64_t key, Report *report) {

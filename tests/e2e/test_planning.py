@@ -1,6 +1,8 @@
 """Plans, each carried out and then run on a real JVM."""
 
 import subprocess
+import time
+
 
 import engines
 from harness import compile_java, names, run_java
@@ -88,6 +90,15 @@ class Planning(engines.EngineCase):
         self.assertEqual(report["findings"][0]["exclude"], [])
         self.assertNotIn("remove", [step["action"] for step in report["plan"]])
         self.assertTrue(report["plan"][0]["verified"])
+
+    def test_a_step_carries_the_configuration_as_it_is_now(self):
+        home, job = self.spark(), self.job("lib.Lib.f();")
+        self.jar("spark/jars/spark-core_2.12-3.5.5.jar", engines.classes("org.apache.spark.SparkContext"), compile_java(OLD))
+        arguments = [home, job, self.jar("new.jar", compile_java(NEW))]
+        time.sleep(0.1)  # the index does not trust the stamp of a file that has only just been written
+        for comment in ("# first", "# second"):
+            self.write("spark/conf/spark-defaults.conf", comment + "\n")
+            self.assertIn(comment, self.scan(*arguments, status=1)["plan"][0]["operations"][0]["from"])
 
     def test_the_founding_case(self):
         report = self.scan(self.replica(), status=1)
