@@ -30,7 +30,7 @@ typedef enum {
     DO_WIDE,
 } OpcodeAction;
 
-enum { OP_LDC = 18, OP_LDC_W, OP_ALOAD = 25, OP_ASTORE = 58, OP_IINC = 132, OP_TABLESWITCH = 170, OP_ARETURN = 176 };
+enum { OP_LDC = 18, OP_LDC_W, OP_IINC = 132, OP_TABLESWITCH = 170, OP_ARETURN = 176 };
 enum { OP_NEW = 187 };
 
 typedef struct {

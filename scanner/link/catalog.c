@@ -194,6 +194,12 @@ uint32_t catalog_name(const Catalog *catalog, const char *name) {
     return id;
 }
 
+bool package_is_among(const Package *package, const Strings *names) {
+    VEC_EACH (name, names)
+        if (strlen(*name) == package->length && memcmp(*name, package->text, package->length) == 0) return true;
+    return false;
+}
+
 char *catalog_dotted(Arena *arena, const Catalog *catalog, uint32_t name) {
     return text_swapped(arena, catalog->names.items[name].text, '/', '.');
 }

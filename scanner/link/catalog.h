@@ -52,6 +52,8 @@ void catalog_add(Catalog *catalog, const Jars *jars);
 const Unit *catalog_unit(const Catalog *catalog, const Jar *jar);
 /* Takes a dotted or a slashed name; NONE if no code mentions it. */
 uint32_t catalog_name(const Catalog *catalog, const char *name);
+/* Takes slashed package names. */
+bool package_is_among(const Package *package, const Strings *names);
 char *catalog_dotted(Arena *arena, const Catalog *catalog, uint32_t name);
 
 static inline const Package *catalog_package_of(const Catalog *catalog, uint32_t name) {

@@ -143,9 +143,7 @@ bool hierarchy_is_concealed(const World *world, uint32_t node) {
     /* Until Java 16, the packages that Java 8 had stayed open. */
     if (world->catalog->java_release < FIRST_RELEASE_THAT_CONCEALS && !text_starts(package->text, "jdk/internal/"))
         return false;
-    VEC_EACH (opened, &world->deployment->opened_packages)
-        if (strlen(*opened) == package->length && memcmp(*opened, package->text, package->length) == 0) return false;
-    return true;
+    return !package_is_among(package, &world->deployment->opened_packages);
 }
 
 /* A class whose host disowns it is its own host. */

@@ -2,18 +2,12 @@
 
 #include <string.h>
 
-static bool lists_package(const Strings *packages, const Package *package) {
-    VEC_EACH (each, packages)
-        if (strlen(*each) == package->length && memcmp(*each, package->text, package->length) == 0) return true;
-    return false;
-}
-
 static bool seals(const World *world, uint32_t node) {
     const JarFacts *facts = &world_jar(world, node)->facts;
     const Package *package = catalog_package_of(world->catalog, world_node(world, node)->name);
     if (package->length == 0) return false;
-    return facts->sealed ? !lists_package(&facts->unsealed_packages, package)
-                         : lists_package(&facts->sealed_packages, package);
+    return facts->sealed ? !package_is_among(package, &facts->unsealed_packages)
+                         : package_is_among(package, &facts->sealed_packages);
 }
 
 LoadFault packages_clash(const World *world, uint32_t node, uint32_t opener) {
