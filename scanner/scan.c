@@ -17,12 +17,11 @@ void scan_deployment(Workspace *workspace, const Deployment *deployment, Report 
     patient_admit(&patient, &diagnosis->arena, diagnosis->world);
     diagnosis_rank(diagnosis);
     diagnosis_try_other_orders(diagnosis);
-    Overlaps overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
     size_t first_finding = report->findings.count;
-    examine(diagnosis, &overlaps, report);
+    examine(diagnosis, report);
     if (!workspace->options->no_plan) plan_make(diagnosis, report, first_finding);
     joining_check(diagnosis, report);
-    inventory_add(deployment, &overlaps, report);
+    inventory_add(deployment, diagnosis_overlaps(diagnosis), report);
     diagnosis_free(diagnosis);
     map_free(&patient.observed);
 }

@@ -18,6 +18,14 @@ Diagnosis *diagnosis_link(const Patient *patient, const Deployment *deployment, 
     return diagnosis;
 }
 
+Overlaps *diagnosis_overlaps(Diagnosis *diagnosis) {
+    if (!diagnosis->overlaps) {
+        diagnosis->overlaps = ARENA_NEW(&diagnosis->arena, Overlaps, 1);
+        *diagnosis->overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
+    }
+    return diagnosis->overlaps;
+}
+
 /* A log names the class or member that is missing, or the class that could not be linked. */
 static bool was_observed(const Diagnosis *diagnosis, const Failure *failure) {
     const Map *observed = &diagnosis->patient->observed;
@@ -117,7 +125,7 @@ static void merge_other_order(OrderTrials *trials, Diagnosis *other) {
 
 /* Linking is parallel in itself and ranking is not, so orders are linked in turn and ranked a batch at a time. */
 void diagnosis_try_other_orders(Diagnosis *diagnosis) {
-    Orders orders = orders_to_try(&diagnosis->arena, diagnosis->world);
+    Orders orders = orders_to_try(&diagnosis->arena, diagnosis->world, diagnosis_overlaps(diagnosis));
     if (orders.count == 0) return;
     OrderTrials trials = {.diagnosis = diagnosis};
     VEC_EACH (symptom, &diagnosis->symptoms) map_add(&trials.here, symptom->key);

@@ -3,6 +3,7 @@
 #define JARCLASH_CHECKS_DIAGNOSIS_H
 
 #include "checks/blame.h"
+#include "checks/overlaps.h"
 #include "link/reach.h"
 #include "model/report.h"
 #include "workspace.h"
@@ -31,7 +32,8 @@ struct Diagnosis {
     Arena arena;
     const Patient *patient;
     World *world;
-    Reach *reach; /* NULL until diagnosis_rank */
+    Reach *reach;       /* NULL until diagnosis_rank */
+    Overlaps *overlaps; /* NULL until diagnosis_overlaps */
     Symptoms symptoms;
     VEC(Diagnosis *) other_orders; /* those that add to `symptoms` */
 };
@@ -42,6 +44,8 @@ Diagnosis *diagnosis_link(const Patient *patient, const Deployment *deployment, 
 void diagnosis_rank(Diagnosis *diagnosis);
 /* Adds the symptoms that another possible order would bring. */
 void diagnosis_try_other_orders(Diagnosis *diagnosis);
+/* Those of its world, found when first asked for. */
+Overlaps *diagnosis_overlaps(Diagnosis *diagnosis);
 void diagnosis_free(Diagnosis *diagnosis);
 
 /* Finds the entry points in the first world of a deployment. */

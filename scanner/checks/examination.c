@@ -106,7 +106,8 @@ static void make_fingerprints_unique(Report *report, size_t first) {
     map_free(&seen);
 }
 
-static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
+static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Report *report) {
+    Overlaps *overlaps = diagnosis_overlaps(diagnosis);
     size_t first = report->findings.count;
     examine_jars(diagnosis, report);
     size_t first_of_links = report->findings.count;
@@ -123,11 +124,10 @@ static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Overlaps *ov
     return syndromes;
 }
 
-Syndromes examine(Diagnosis *diagnosis, Overlaps *overlaps, Report *report) {
-    return examine_from(SEVERITY_NOTE, diagnosis, overlaps, report);
+Syndromes examine(Diagnosis *diagnosis, Report *report) {
+    return examine_from(SEVERITY_NOTE, diagnosis, report);
 }
 
 Syndromes examine_errors(Diagnosis *diagnosis, Report *report) {
-    Overlaps overlaps = overlaps_find(&diagnosis->arena, diagnosis->world);
-    return examine_from(SEVERITY_ERROR, diagnosis, &overlaps, report);
+    return examine_from(SEVERITY_ERROR, diagnosis, report);
 }

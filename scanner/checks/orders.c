@@ -1,7 +1,6 @@
 #include "checks/orders.h"
 
 #include "base/files.h"
-#include "checks/overlaps.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -171,13 +170,12 @@ static bool locale_changes_a_winner(const World *world, const Overlaps *overlaps
     return false;
 }
 
-Orders orders_to_try(Arena *arena, const World *world) {
+Orders orders_to_try(Arena *arena, const World *world, const Overlaps *overlaps) {
     const Deployment *deployment = world->deployment;
-    Overlaps overlaps = overlaps_find(arena, world);
     Orders orders = {0};
-    if (locale_changes_a_winner(world, &overlaps)) VEC_PUSH(arena, &orders, in_locale_order(arena, deployment));
+    if (locale_changes_a_winner(world, overlaps)) VEC_PUSH(arena, &orders, in_locale_order(arena, deployment));
     RivalGroups groups = {0};
-    for (uint32_t i = 0; i < deployment->loaders.count; i++) add_rivals(arena, world, &overlaps, i, &groups);
+    for (uint32_t i = 0; i < deployment->loaders.count; i++) add_rivals(arena, world, overlaps, i, &groups);
     for (unsigned round = 0; groups.count && round < MOST_ROUNDS; round++) {
         Deployment order = deployment_copy(arena, deployment);
         bool differs = false;
