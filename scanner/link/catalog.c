@@ -64,7 +64,9 @@ static void intern_names(Catalog *catalog, Unit *unit) {
             type < TYPE_OBJECT ? NONE : map_intern(ids, code->types[type].hash, (uint32_t)catalog->names.count);
         if (unit->names[type] != catalog->names.count) continue;
         const char *text = code_type_name(code, type);
-        Name name = {.text = text, .package = intern_package(catalog, text, code->types[type].length)};
+        Name name = {.text = text,
+                     .hash = code->types[type].hash,
+                     .package = intern_package(catalog, text, code->types[type].length)};
         VEC_PUSH(NULL, &catalog->names, name);
     }
 }
@@ -85,12 +87,16 @@ static bool may_be_jdk_class(const char *name) {
     return false;
 }
 
+static bool is_for_jdk_to_answer(const Catalog *catalog, const Name *name) {
+    if (name->jdk_asked) return false;
+    return catalog->jdk ? catalog->packages.items[name->package].jdk != NULL : may_be_jdk_class(name->text);
+}
+
 /* Adds the class to the batch in the builder if it is the JDK's and has not been asked for; says whether it did. */
 static bool ask_jdk(Catalog *catalog, uint32_t id, Buffer *bytes) {
     Name *name = &catalog->names.items[id];
-    if (name->jdk_asked) return false;
+    if (!is_for_jdk_to_answer(catalog, name)) return false;
     name->jdk_asked = true;
-    if (catalog->jdk ? !catalog->packages.items[name->package].jdk : !may_be_jdk_class(name->text)) return false;
     ClassEntry entry = {name->text, strlen(name->text), 0};
     if (!catalog->jdk)
         code_builder_add_damaged(catalog->builder, entry, CLASS_UNREADABLE, "");
@@ -127,15 +133,31 @@ static void compute_masks(Unit *unit) {
     }
 }
 
+static int compare_names(const void *a, const void *b) {
+    return COMPARE((*(const Name *const *)a)->hash, (*(const Name *const *)b)->hash);
+}
+
+/* In the order of their hashes, which becomes that of the JDK's nodes. */
+static bool ask_for_named(Catalog *catalog, size_t first_unit, Buffer *bytes) {
+    VEC(const Name *) wanted = {0};
+    for (size_t i = first_unit; i < catalog->units.count; i++) {
+        const Unit *unit = catalog->units.items[i];
+        for (uint32_t type = TYPE_OBJECT; type < unit->code->counts[SECTION_TYPES]; type++) {
+            const Name *name = &catalog->names.items[unit->names[type]];
+            if (is_for_jdk_to_answer(catalog, name)) VEC_PUSH(NULL, &wanted, name);
+        }
+    }
+    VEC_SORT(&wanted, compare_names);
+    bool asked = false;
+    VEC_EACH (name, &wanted) asked |= ask_jdk(catalog, (uint32_t)(*name - catalog->names.items), bytes);
+    VEC_FREE(&wanted);
+    return asked;
+}
+
 static void add_jdk_classes(Catalog *catalog, size_t first_unit) {
     if (!catalog->builder) catalog->builder = code_builder_new();
     Buffer bytes = {0};
-    bool asked = false;
-    for (size_t i = first_unit; i < catalog->units.count; i++) {
-        const Unit *unit = catalog->units.items[i];
-        for (uint32_t type = TYPE_OBJECT; type < unit->code->counts[SECTION_TYPES]; type++)
-            asked |= ask_jdk(catalog, unit->names[type], &bytes);
-    }
+    bool asked = ask_for_named(catalog, first_unit, &bytes);
     while (asked) {
         Unit *batch = add_unit(catalog, NULL, code_builder_finish(catalog->builder));
         size_t first_package = catalog->packages.count;

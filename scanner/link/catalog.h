@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *text; /* slashed */
+    uint64_t hash;    /* ids depend on which copy of a class was parsed first, so any order that shows goes by this */
     uint32_t package;
     bool jdk_asked;
 } Name;

@@ -144,9 +144,11 @@ const char *failure_symbol(Arena *arena, const World *world, const Failure *fail
 }
 
 uint64_t failure_key(const World *world, const Failure *failure) {
-    uint64_t key = hash_mix((uint64_t)failure->kind << 32 | world_node(world, failure->caller)->name, failure->subject);
+    const Name *names = world->catalog->names.items;
+    uint64_t key = hash_mix(hash_mix(failure->kind, names[world_node(world, failure->caller)->name].hash),
+                            names[failure->subject].hash);
     const JarCode *code;
     Reference member;
     return hash_mix(key, named_member(world, failure, &code, &member) ? code->selectors[member.selector].key
-                                                                      : named_class(world, failure));
+                                                                      : names[named_class(world, failure)].hash);
 }

@@ -1,6 +1,8 @@
 """Which failures are errors, what is blamed for them, and how they are grouped."""
 
 import itertools
+import time
+
 
 import engines
 import jvm
@@ -156,6 +158,16 @@ class Ranking(engines.EngineCase):
         lib = self.replica()
         reports = [self.scan(lib, *options) for options in (["-j", "1", "--no-cache"], ["-j", "7"], [], ["--no-cache"])]
         self.assertEqual(reports[1:], reports[:-1])
+
+    def test_failures_keep_their_order_whether_a_class_was_parsed_or_copied(self):
+        gone = [f"gone.G{i}" for i in range(12)]
+        methods = " ".join(f"void m{i}({name} g) {{ g.hashCode(); new {name}(); }}" for i, name in enumerate(gone))
+        user = compile_java(f"package p; public class User {{ {methods} }}", against=[engines.classes(*gone)])
+        # The larger jar is read first, so the winner's class is copied from it unless the index has it already.
+        jars = [self.jar("winner.jar", user), self.jar("larger.jar", user, engines.classes("p.Padding"))]
+        time.sleep(0.1)  # the index does not trust the stamp of a file that has only just been written
+        self.scan(jars[0])
+        self.assertEqual(self.scan(*jars, "-j", "1"), self.scan(*jars, "-j", "1", "--no-cache"))
 
     def test_a_repository_jar_that_would_break_the_deployment_comes_first(self):
         app = self.app("lib.Lib.f();")
