@@ -19,14 +19,7 @@ enum {
     BAR_WIDTH_MAX = 150,
 };
 
-enum {
-    LABELS_MAX = 6,
-    JARS_LISTED = 1500,
-    HEAT_JARS = 16,
-    HEAT_LEVELS = 5,
-    OVERLAPS_LISTED = 40,
-    NAME_CHARACTERS = 46
-};
+enum { LABELS_MAX = 6, JARS_LISTED = 1500 };
 
 /* From least to most telling. */
 typedef enum { ROLE_ALONE, ROLE_SHARES, ROLE_WARNED, ROLE_HIDDEN, ROLE_AT_FAULT, ROLE_COUNT } Role;
@@ -46,16 +39,12 @@ typedef struct {
     Map featured;       /* the jars that get a label: the first of the gravest findings */
 } Picture;
 
-static void raise_role(Picture *picture, const char *jar, Role role) {
-    if (map_intern(&picture->roles, hash_text(jar), role) < role) map_set(&picture->roles, hash_text(jar), role);
-}
-
 static Picture picture_of(Markup *html, const ReportedDeployment *deployment) {
     const Report *report = html->view->report;
     Picture picture = {html, .deployment = deployment};
     VEC_EACH (jar, &report->jars) map_set(&picture.classes, hash_text(jar->path), MINIMUM(jar->classes, NONE - 1));
     VEC_EACH (overlap, &deployment->overlaps)
-        VEC_EACH (jar, &overlap->jars) raise_role(&picture, *jar, ROLE_SHARES);
+        VEC_EACH (jar, &overlap->jars) map_raise(&picture.roles, hash_text(*jar), ROLE_SHARES);
     bool has_error = false;
     VEC_EACH (finding, &report->findings) {
         if (finding->severity == SEVERITY_NOTE || !text_equal(finding->deployment, deployment->name)) continue;
@@ -64,7 +53,8 @@ static Picture picture_of(Markup *html, const ReportedDeployment *deployment) {
             bool is_gravest = finding->severity == SEVERITY_ERROR || !has_error;
             if (is_gravest && picture.featured.count < LABELS_MAX) map_add(&picture.featured, hash_text(party->jar));
             Role in_error = party->part == PART_HIDDEN ? ROLE_HIDDEN : ROLE_AT_FAULT;
-            raise_role(&picture, party->jar, finding->severity == SEVERITY_ERROR ? in_error : ROLE_WARNED);
+            map_raise(&picture.roles, hash_text(party->jar),
+                      finding->severity == SEVERITY_ERROR ? in_error : ROLE_WARNED);
         }
     }
     return picture;

@@ -58,6 +58,11 @@ static inline void map_set(Map *map, uint64_t key, uint32_t value) {
     if (map_intern(map, key, value) != value) map_slot(map, key)->value_plus_one = value + 1;
 }
 
+/* Keeps the greatest value that the key has been given. */
+static inline void map_raise(Map *map, uint64_t key, uint32_t value) {
+    if (map_intern(map, key, value) < value) map_set(map, key, value);
+}
+
 /* For a map used as a set: true if the key is new. */
 static inline bool map_add(Map *map, uint64_t key) {
     uint32_t before = map->count;

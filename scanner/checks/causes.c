@@ -49,7 +49,7 @@ Syndromes causes_gather(Arena *arena, const Symptoms *symptoms, Severity least) 
     for (size_t i = 0; i < symptoms->count; i++) {
         Severity severity = symptoms->items[i].severity;
         strands[i] = strand_key(&symptoms->items[i]);
-        if (map_intern(&worst, strands[i], severity) < severity) map_set(&worst, strands[i], severity);
+        map_raise(&worst, strands[i], severity);
     }
     Syndromes syndromes = {0};
     for (size_t i = 0; i < symptoms->count; i++) {

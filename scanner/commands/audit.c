@@ -28,19 +28,15 @@ static uint64_t failure_identity(const ReportedFailure *failure) {
     return hash_mix(hash_mix(hash_text(failure->kind), hash_text(failure->caller)), hash_text(failure->symbol));
 }
 
-static void raise_to(Map *ranks, uint64_t key, uint32_t rank) {
-    if (map_intern(ranks, key, rank) < rank) map_set(ranks, key, rank);
-}
-
 static Map take_baseline(Audit *audit, const Deployment *deployment) {
     Report report = {0};
     audit->options.no_plan = true;
     scan_deployment(&audit->workspace, deployment, &report);
     Map ranks = {0};
     VEC_EACH (finding, &report.findings) {
-        raise_to(&ranks, hash_text(finding->fingerprint), finding->severity);
+        map_raise(&ranks, hash_text(finding->fingerprint), finding->severity);
         VEC_EACH (failure, &finding->failures)
-            raise_to(&ranks, failure_identity(failure), failure->reachable ? finding->severity : SEVERITY_NOTE);
+            map_raise(&ranks, failure_identity(failure), failure->reachable ? finding->severity : SEVERITY_NOTE);
     }
     report_free(&report);
     return ranks;

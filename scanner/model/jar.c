@@ -4,8 +4,7 @@
 
 #include <ctype.h>
 
-/* Splits "hive-exec-3.1.2-core.jar" at the first dash that a version follows. */
-static Coordinates from_file_name(Arena *arena, const char *name) {
+Coordinates coordinates_from_file_name(Arena *arena, const char *name) {
     const char *extension = strrchr(name, '.');
     bool has_extension = extension && extension != name && isalpha((unsigned char)extension[1]);
     char *stem = arena_substring(arena, name, has_extension ? (size_t)(extension - name) : strlen(name));
@@ -48,7 +47,7 @@ static const Coordinates *pom_by_contents(const Jar *jar, const Coordinates *nam
 
 Coordinates jar_identity(Arena *arena, const Jar *jar) {
     if (jar->coordinates.artifact) return jar->coordinates;
-    Coordinates named = from_file_name(arena, jar->name);
+    Coordinates named = coordinates_from_file_name(arena, jar->name);
     const Coordinates *pom = pom_named_in(jar, named.artifact);
     if (!pom) pom = pom_by_contents(jar, &named);
     if (pom && pom->artifact) {

@@ -84,6 +84,8 @@ typedef VEC(Jar *) Jars;
 /* The best coordinates known: from where the jar was found, else from its contents, else from its file name.
  * `artifact` is never NULL, and holds no version. Needs the jar's facts. */
 Coordinates jar_identity(Arena *arena, const Jar *jar);
+/* Splits "hive-exec-3.1.2-core.jar" at the first dash that a version follows. */
+Coordinates coordinates_from_file_name(Arena *arena, const char *name);
 /* Whether the JVM of this release drops the jar. Release 0 stands for an unknown JDK. */
 bool jar_is_dropped(const Jar *jar, unsigned java_release);
 const ServiceFile *jar_service(const Jar *jar, const char *interface);
