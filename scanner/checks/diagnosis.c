@@ -1,10 +1,12 @@
 #include "checks/diagnosis.h"
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "checks/orders.h"
 #include "checks/severity.h"
+#include "model/libraries.h"
+
+#include <string.h>
 
 void patient_admit(Patient *patient, Arena *arena, const World *world) {
     patient->entries = entries_find(arena, world);
@@ -44,9 +46,7 @@ static bool was_observed(const Diagnosis *diagnosis, const Failure *failure) {
 /* The deployment's notice says once that these are unknown. */
 static bool awaits_hadoop(const World *world, const Failure *failure) {
     uint32_t missing = world->deployment->hadoop_unknown ? failure_missing_class(world, failure) : NONE;
-    const char *name = missing == NONE ? "" : world->catalog->names.items[missing].text;
-    return text_starts(name, "org/apache/hadoop/") && !text_starts(name, "org/apache/hadoop/hive/") &&
-           !text_starts(name, "org/apache/hadoop/hbase/");
+    return missing != NONE && library_is_hadoop(world->catalog->names.items[missing].text);
 }
 
 /* Blames the failures whose keys are not in `known`. */

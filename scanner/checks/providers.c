@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "checks/factories.h"
 #include "checks/parties.h"
+#include "model/libraries.h"
 
 typedef enum {
     PROVIDER_SOUND,
@@ -90,9 +91,7 @@ static void inspect(Inspection *inspection, const Placement *placement, const Se
     const char *missing = NULL;
     ProviderFault fault =
         fault_of(inspection, interface, world_find(world, loader, catalog_name(world->catalog, provider)), &missing);
-    if (fault == PROVIDER_SOUND ||
-        (missing && world->deployment->hadoop_unknown && text_starts(missing, "org.apache.hadoop.")))
-        return;
+    if (fault == PROVIDER_SOUND || (missing && world->deployment->hadoop_unknown && library_is_hadoop(missing))) return;
 
     Finding *finding = &inspection->by_severity[severity_for(inspection, file->interface, interface, provider, fault)];
     const char *words = fault_in_words(arena, fault, missing);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/explain_lookup.h"
 #include "commands/explain_match.h"
+#include "model/libraries.h"
 #include "scan.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ static void observe_named(Inquiry *inquiry) {
     VEC_EACH (error, &inquiry->log.errors) {
         const Wording *wording = &error->wording;
         /* A scan leaves Hadoop's classes out where its classpath was not given, and the lookup then says just that. */
-        if (wording->symptom == SYMPTOM_NO_CLASS && !text_starts(wording->owner, "org.apache.hadoop."))
+        if (wording->symptom == SYMPTOM_NO_CLASS && !library_is_hadoop(wording->owner))
             observe(inquiry, wording->owner);
         if (wording->symptom == SYMPTOM_NO_MEMBER && wording->owner)
             observe(inquiry, arena_printf(&inquiry->arena, "%s#%s", wording->owner, wording->member));

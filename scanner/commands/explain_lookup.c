@@ -62,7 +62,7 @@ static Ids rivals_of(const Lookup *lookup, uint32_t node) {
 static const char *missing_input(const Lookup *lookup) {
     const char *caller = lookup->caller == NONE ? lookup->error->caller : NULL;
     bool hadoop_unknown = lookup->world->deployment->hadoop_unknown;
-    if (caller && hadoop_unknown && text_starts(caller, "org.apache.hadoop.")) return "--hadoop-classpath";
+    if (caller && hadoop_unknown && library_is_hadoop(caller)) return "--hadoop-classpath";
     if (caller) return arena_printf(lookup->arena, "the jar that holds %s, which made the call", caller);
     return hadoop_unknown ? "the job's own jars and --hadoop-classpath" : "the job's own jars";
 }
@@ -204,11 +204,6 @@ static const char *search_repositories(const Lookup *lookup) {
                                       : "Give a repository such as ~/.m2 to have it searched";
 }
 
-static bool awaits_hadoop(const Lookup *lookup, const char *class_name) {
-    return lookup->world->deployment->hadoop_unknown && class_name && text_starts(class_name, "org.apache.hadoop.") &&
-           !text_starts(class_name, "org.apache.hadoop.hive.");
-}
-
 static const Verdict no_hadoop = {
     "It comes with Hadoop, which is not among these jars. Start the engine with "
     "HADOOP_CLASSPATH=$(hadoop classpath) set on every node; if it was set, give that as --hadoop-classpath.",
@@ -228,7 +223,7 @@ static Verdict look_up_class(const Lookup *lookup) {
                                   loaders[world_placement(lookup->world, elsewhere)->loader].name,
                                   loaders[lookup->loader].name));
     }
-    if (awaits_hadoop(lookup, class_name)) return no_hadoop;
+    if (lookup->world->deployment->hadoop_unknown && library_is_hadoop(class_name)) return no_hadoop;
     const char *holders = search_repositories(lookup);
     if (lookup->error->caller && lookup->caller == NONE)
         return cannot(lookup, arena_printf(arena, "none of them holds %s or refers to it. %s", class_name, holders));

@@ -64,6 +64,14 @@ bool library_is_known(const char *class_name) {
     return known_library(class_name) != NULL;
 }
 
+bool library_is_hadoop(const char *class_name) {
+    char start[32] = {0}; /* longer than any prefix of the table */
+    for (size_t i = 0; i + 1 < sizeof start && class_name[i]; i++)
+        start[i] = (char)(class_name[i] == '.' ? '/' : class_name[i]);
+    const KnownLibrary *known = known_library(start);
+    return known && text_equal(known->title, "Hadoop");
+}
+
 static size_t leading_segments(const char *class_name, unsigned count) {
     const char *end = class_name;
     for (const char *slash; count && (slash = strchr(end, '/')); count--) end = slash + 1;
@@ -130,15 +138,12 @@ static const char *commonest_version(Arena *arena, const Jar *jar, const char *c
     Strings versions = {0};
     VEC_EACH (pom, &jar->facts.poms)
         if (pom->version && is_artifact_of(arena, pom, class_name)) VEC_PUSH(arena, &versions, pom->version);
-    const char *best = NULL;
-    size_t best_count = 0;
     VEC_EACH (version, &versions) {
         size_t count = 0;
         VEC_EACH (other, &versions) count += text_equal(*version, *other);
-        if (count > best_count) best = *version;
-        if (count > best_count) best_count = count;
+        if (count * 2 > versions.count) return arena_string(arena, *version);
     }
-    return best_count * 2 > versions.count ? arena_string(arena, best) : NULL;
+    return NULL;
 }
 
 const char *library_version(Arena *arena, const Jar *jar, const char *class_name, bool *embedded) {

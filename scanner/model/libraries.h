@@ -8,8 +8,10 @@
 size_t library_vendor_length(const char *class_name);
 /* The length of the prefix under which it was relocated ("org/apache/hudi/" before "org/apache/avro/Schema"), or 0. */
 size_t library_relocation_length(const char *class_name);
-/* Whether it is of a widely used library. The table only supplies names; no verdict on a failure rests on it. */
+/* Whether it is of a widely used library. */
 bool library_is_known(const char *class_name);
+/* Whether `hadoop classpath` would bring it, as it does not Hive's and HBase's. This name may also be dotted. */
+bool library_is_hadoop(const char *class_name);
 /* "Parquet", or for a library that is not in the table, its dotted package. */
 const char *library_title(Arena *arena, const char *class_name);
 /* The version of that library in the jar, or NULL. `embedded` tells whether the jar is some other artifact. */

@@ -136,8 +136,12 @@ class Explain(harness.Case):
         self.assertRegex(explanation["answer"], "It is in .*/m2/.*hudi-flink1.15-bundle-0.12.2.jar")
 
     def test_an_absent_hadoop_is_the_answer_for_its_classes(self):
-        log = "java.lang.NoClassDefFoundError: org/apache/hadoop/conf/Configuration"
-        self.assertIn("HADOOP_CLASSPATH", self.only_answer(log, self.replica())["answer"])
+        lib = self.replica()
+        for package, is_hadoop in (("conf", True), ("hive.conf", False), ("hbase", False)):
+            absent = f"java.lang.ClassNotFoundException: org.apache.hadoop.{package}.Gone"
+            self.assertEqual("HADOOP_CLASSPATH" in self.only_answer(absent, lib)["answer"], is_hadoop, package)
+            called = f"java.lang.NoSuchMethodError: a.B.c()V\n\tat org.apache.hadoop.{package}.Gone.run(Gone.java:1)\n"
+            self.assertEqual("give --hadoop-classpath" in self.only_answer(called, lib)["answer"], is_hadoop, package)
 
     def test_an_absent_class_points_at_a_jar_that_the_jvm_dropped(self):
         library = compile_java("package p; public class L {}")

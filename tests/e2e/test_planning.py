@@ -3,7 +3,6 @@
 import subprocess
 import time
 
-
 import engines
 from harness import compile_java, names, run_java
 

@@ -3,7 +3,6 @@
 import itertools
 import time
 
-
 import engines
 import jvm
 from harness import compile_java, findings, names, run_java
@@ -269,6 +268,13 @@ class Providers(engines.EngineCase):
     def test_an_absent_factory_fails_every_lookup(self):
         self.jar("flink/lib/a.jar", engines.classes("a.Other"), services={self.SERVICE: ["a.Gone"]})
         self.assertEqual(self.serious(self.home), [("broken-provider", "error")])
+
+    def test_a_hadoop_that_was_not_given_excuses_only_its_own_classes(self):
+        for package, rules in (("conf", []), ("hive.conf", ["broken-provider", "missing-dependency"]), ("hbase", ["broken-provider", "missing-dependency"])):
+            base = f"org.apache.hadoop.{package}.Base"
+            source = f'package a; public class F extends {base} implements {self.SERVICE} {{ public String factoryIdentifier() {{ return "f"; }} }}'
+            self.jar("flink/lib/a.jar", compile_java(source, against=[self.api, engines.classes(base)]), services={self.SERVICE: ["a.F"]})
+            self.assertEqual([f["rule"] for f in findings(self.scan(self.home))], rules, package)
 
     def test_a_service_line_lost_in_shading(self):
         self.factory("hudi.jar", "org.apache.hudi.table.HoodieTableFactory", "hudi", listed=False)
