@@ -7,13 +7,13 @@ PYTHON ?= python3
 PREFIX ?= /usr/local
 export CC PKG_CONFIG
 
-LIBRARIES := libzip sqlite3 libcjson libdeflate yaml-0.1 expat libcrypto
+LIBRARIES := libzip sqlite3 libcjson libdeflate yaml-0.1 expat libcrypto libxxhash
 WARNINGS := -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wmissing-prototypes
 # Deferred, so that `make demo` and `make test` can install pkg-config and the libraries first.
 OWN_CPPFLAGS = -I. -Iscanner -I$(BUILD) -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
 	-D_FILE_OFFSET_BITS=64 -DJARCLASH_VERSION='"$(VERSION)"' $(LIBRARY_CPPFLAGS)
 LIBRARY_CPPFLAGS = $(eval LIBRARY_CPPFLAGS := \
-	$$(patsubst -I%,-isystem %,$$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) libxxhash)))$(LIBRARY_CPPFLAGS)
+	$$(patsubst -I%,-isystem %,$$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))))$(LIBRARY_CPPFLAGS)
 OWN_CFLAGS := -std=c11 -pthread $(WARNINGS)
 OWN_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -pthread
 

@@ -16,7 +16,7 @@ static Cursor column_bytes(sqlite3_stmt *query, int column) {
 
 /* `owner` ties the bytes to what they describe, so that a whole record in the wrong place is caught too. */
 static uint64_t checksum(uint64_t owner, Cursor bytes) {
-    return hash_mix(owner, hash_bytes(bytes.at, cursor_left(&bytes)));
+    return hash_mix(owner, hash_block(bytes.at, cursor_left(&bytes)));
 }
 
 static uint64_t facts_checksum(const Jar *jar, uint64_t size_bytes, uint64_t listing_checksum, Cursor facts) {

@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 uint64_t hash_bytes(const void *bytes, size_t size);
+/* The same value, sooner for more than a few hundred bytes. */
+uint64_t hash_block(const void *bytes, size_t size);
 /* NULL hashes differently from "". */
 uint64_t hash_text(const char *text);
 

@@ -95,7 +95,7 @@ static void parse(CodeBuilder *builder, ClassEntry entry, const void *bytes, siz
         class.check_count = (uint32_t)tables->checks.count - class.first_check;
         VEC_PUSH(NULL, &tables->classes, class);
     }
-    VEC_LAST(&tables->classes)->content_hash = hash_bytes(bytes, size);
+    VEC_LAST(&tables->classes)->content_hash = hash_block(bytes, size);
 }
 
 void code_builder_parse(CodeBuilder *builder, ClassEntry entry, const void *bytes, size_t size) {

@@ -1,8 +1,9 @@
-/* A ZIP archive as the JVM sees it. libzip lists the entries and delivers their raw bytes, and libdeflate inflates
- * them. An archive belongs to one thread. */
+/* A ZIP archive as the JVM sees it. libzip lists the entries, and libdeflate inflates each from where it lies in the
+ * source's window. An archive belongs to one thread. */
 #ifndef JARCLASH_INPUT_ARCHIVE_H
 #define JARCLASH_INPUT_ARCHIVE_H
 
+#include "base/cursor.h"
 #include "input/framing.h"
 
 typedef struct Archive Archive;
@@ -38,10 +39,10 @@ const Entries *archive_entries(const Archive *archive);
 
 /* False where the declared size is more than the packed bytes could ever inflate to. */
 bool entry_size_is_possible(const Entry *entry);
-/* The bytes as stored, valid until the next read; or NULL. Check the entry's size against a limit first. */
-const Buffer *archive_read_packed(Archive *archive, const Entry *entry);
-/* Replaces the buffer's contents with what the bytes just read stand for. Like the JVM, it ignores the CRC. */
-EntryStatus archive_unpack(Archive *archive, const Entry *entry, Buffer *contents);
+/* The bytes as stored, valid until the next read. Check the entry's size against a limit first. */
+bool archive_peek_packed(Archive *archive, const Entry *entry, Cursor *packed);
+/* Replaces the buffer's contents with what those bytes stand for. Like the JVM, it ignores the CRC. */
+EntryStatus archive_unpack(Archive *archive, const Entry *entry, Cursor packed, Buffer *contents);
 /* Both steps. */
 EntryStatus archive_read(Archive *archive, const Entry *entry, Buffer *contents);
 

@@ -12,6 +12,7 @@ enum {
     LOCATOR_SIGNATURE = 0x07064b50,
 };
 enum { ENTRY_BYTES = 46, END_BYTES = 22, END64_BYTES = 56, LOCATOR_BYTES = 20, COMMENT_MAX_BYTES = 0xffff };
+enum { LOCAL_BYTES = 30, LOCAL_AT_NAME_LENGTH = 26, LOCAL_AT_EXTRA_LENGTH = 28 };
 enum { CLOSING_BYTES = END64_BYTES + LOCATOR_BYTES + END_BYTES };
 /* Where the fields of a directory entry are. */
 enum {
@@ -173,7 +174,7 @@ static uint8_t *put(uint8_t *at, uint64_t value, size_t size) {
     return at + size;
 }
 
-/* Copies an entry without its flags, time, comment and extra fields. */
+/* Copies an entry without its flags, time, offset, comment and extra fields. */
 static void append_plain_entry(Buffer *directory, const uint8_t *entry, const uint64_t wide[WIDE_COUNT]) {
     enum { FIRST_DOS_DAY = 0x00210000 };
     size_t kept_bytes = ENTRY_BYTES + little_endian_u16(entry + AT_NAME_LENGTH), wide_bytes = 0;
@@ -184,7 +185,8 @@ static void append_plain_entry(Buffer *directory, const uint8_t *entry, const ui
     put(to + AT_METHOD, METHOD_DEFLATED, 2);
     put(to + AT_TIME, FIRST_DOS_DAY, 4);
     put(to + AT_EXTRA_LENGTH, 0, 6);
-    for (size_t i = 0; i < WIDE_COUNT; i++) {
+    put(to + AT_OFFSET, 0, 4);
+    for (size_t i = WIDE_SIZE; i <= WIDE_PACKED_SIZE; i++) {
         if (wide[i] > UINT32_MAX && wide[i] <= INT64_MAX) {
             put(extra + EXTRA_HEADER_BYTES + wide_bytes, wide[i], 8);
             wide_bytes += 8;
@@ -209,7 +211,7 @@ static const uint8_t *peek_entry(Source *source, uint64_t at, uint64_t end, size
 
 /* Walks by the directory's size and not by its count, which wraps at 65,536. */
 static bool copy_directory(Source *source, uint64_t at, uint64_t end, EntryFilter filter, Framing *framing) {
-    if (!filter.wants) VEC_RESERVE(NULL, &framing->directory, (size_t)(end - at) + CLOSING_BYTES);
+    if (!filter.wants) VEC_RESERVE(NULL, &framing->view, (size_t)(end - at) + CLOSING_BYTES + COMMENT_MAX_BYTES);
     for (size_t entry_bytes; at < end; at += entry_bytes) {
         const uint8_t *entry = peek_entry(source, at, end, &entry_bytes);
         if (!entry) return reject(framing, 0, "its ZIP directory is corrupt");
@@ -219,7 +221,7 @@ static bool copy_directory(Source *source, uint64_t at, uint64_t end, EntryFilte
         uint64_t wide[WIDE_COUNT];
         read_extra_fields(framing, entry, wide);
         VEC_PUSH(NULL, &framing->entries, (FramedEntry){wide[WIDE_OFFSET], entry[AT_METHOD] == METHOD_DEFLATED});
-        append_plain_entry(&framing->directory, entry, wide);
+        append_plain_entry(&framing->view, entry, wide);
     }
     return true;
 }
@@ -231,12 +233,14 @@ static void append_end(Framing *framing) {
     at = put(put(at, END64_SIGNATURE, 4), END64_BYTES - 12, 8);
     at = put(put(put(at, ZIP64_VERSION, 2), ZIP64_VERSION, 2), 0, 8);
     at = put(put(at, framing->entries.count, 8), framing->entries.count, 8);
-    at = put(put(at, framing->directory.count, 8), framing->body_bytes, 8);
-    at = put(put(put(at, LOCATOR_SIGNATURE, 8), framing->body_bytes + framing->directory.count, 8), 1, 4);
+    at = put(put(at, framing->view.count, 8), 0, 8);
+    at = put(put(put(at, LOCATOR_SIGNATURE, 8), framing->view.count, 8), 1, 4);
     at = put(put(put(at, END_SIGNATURE, 8), UINT32_MAX, 4), UINT64_MAX, 8);
     put(at, COMMENT_MAX_BYTES, 2);
-    buffer_add(&framing->directory, records, sizeof records);
-    framing->view_bytes = framing->body_bytes + framing->directory.count + COMMENT_MAX_BYTES;
+    buffer_add(&framing->view, records, sizeof records);
+    VEC_RESERVE(NULL, &framing->view, COMMENT_MAX_BYTES);
+    memset(framing->view.items + framing->view.count, 0, COMMENT_MAX_BYTES);
+    framing->view.count += COMMENT_MAX_BYTES;
 }
 
 bool framing_read(Source *source, EntryFilter filter, Framing *framing) {
@@ -245,7 +249,7 @@ bool framing_read(Source *source, EntryFilter filter, Framing *framing) {
     if (!find_end(source, framing, &end)) return false;
     uint64_t directory_position = end.position - end.directory_bytes;
     framing->prefix_bytes = directory_position - end.directory_offset;
-    framing->body_bytes = source->size - framing->prefix_bytes;
+
     if (!copy_directory(source, filter.to ? filter.from : directory_position, filter.to ? filter.to : end.position,
                         filter, framing))
         return false;
@@ -254,7 +258,7 @@ bool framing_read(Source *source, EntryFilter filter, Framing *framing) {
 }
 
 void framing_free(Framing *framing) {
-    buffer_free(&framing->directory);
+    buffer_free(&framing->view);
     VEC_FREE(&framing->entries);
 }
 
@@ -273,7 +277,12 @@ bool framing_is_whole(Source *source) {
     return find_end(source, &(Framing){0}, &(EndRecord){0});
 }
 
-bool framing_has_local_header(const Framing *framing, Source *source, size_t entry) {
-    uint64_t offset = framing->entries.items[entry].local_offset;
-    return offset < framing->body_bytes && signature_at(source, framing->prefix_bytes + offset, LOCAL_SIGNATURE);
+bool framing_find_data(const Framing *framing, Source *source, size_t entry, uint64_t *offset) {
+    uint64_t local = framing->entries.items[entry].local_offset;
+    const uint8_t *header =
+        local < source->size ? source_peek(source, framing->prefix_bytes + local, LOCAL_BYTES) : NULL;
+    if (!header || little_endian_u32(header) != LOCAL_SIGNATURE) return false;
+    *offset = framing->prefix_bytes + local + LOCAL_BYTES + little_endian_u16(header + LOCAL_AT_NAME_LENGTH) +
+              little_endian_u16(header + LOCAL_AT_EXTRA_LENGTH);
+    return *offset <= source->size;
 }

@@ -1,8 +1,8 @@
 /* Finds an archive's directory as java.util.zip.ZipFile does, and rejects what it rejects.
  *
  * libzip and the JVM disagree on prefixes, trailing bytes, false end records, wrong counts, control bytes in names and
- * Unicode-path fields. So libzip is shown a view with none of these: the file's entries, followed by a plain copy of
- * its directory and a fresh end record. */
+ * Unicode-path fields. So libzip is shown a view with none of these: a plain copy of the directory, and a
+ * fresh end record. */
 #ifndef JARCLASH_INPUT_FRAMING_H
 #define JARCLASH_INPUT_FRAMING_H
 
@@ -21,17 +21,15 @@ typedef struct {
     uint64_t from, to; /* unless `to` is 0, only this run of the directory is looked at; see framing_survey */
 } EntryFilter;
 
-/* The view calls every entry deflated, because libzip checks the CRC of a stored one and the JVM does not. */
+/* What the view leaves out. It calls every entry deflated, so that libzip holds no stored entry to its sizes. */
 typedef struct {
     uint64_t local_offset;
     bool deflated;
 } FramedEntry;
 
 typedef struct {
-    uint64_t prefix_bytes;    /* what stands in the file before the archive */
-    uint64_t body_bytes;      /* the view starts with the rest of the file, */
-    Buffer directory;         /* goes on with this, */
-    uint64_t view_bytes;      /* and is filled up with zeros */
+    uint64_t prefix_bytes; /* what stands in the file before the archive */
+    Buffer view;
     VEC(FramedEntry) entries; /* of the view */
     Rejection rejection;
 } Framing;
@@ -44,7 +42,7 @@ typedef void NameVisitor(void *context, const char *name, size_t length, uint64_
 void framing_survey(Source *source, NameVisitor *visit, void *context);
 /* Looks only for the end record. */
 bool framing_is_whole(Source *source);
-/* The JVM checks this when it reads an entry, and libzip does not. */
-bool framing_has_local_header(const Framing *framing, Source *source, size_t entry);
+/* Where in the file an entry's bytes start, past its local header. False where there is no such header. */
+bool framing_find_data(const Framing *framing, Source *source, size_t entry, uint64_t *offset);
 
 #endif

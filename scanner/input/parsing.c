@@ -59,10 +59,11 @@ void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status)
 static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container *container, const StoredClass *class,
                           Buffer *contents) {
     const Entry *entry = class->entry;
-    const Buffer *packed = container->archive ? archive_read_packed(container->archive, entry) : NULL;
+    Cursor packed;
+    bool is_packed = container->archive && archive_peek_packed(container->archive, entry, &packed);
     uint64_t key = 0;
-    if (packed && !class->digests) {
-        key = hash_mix(hash_bytes(class->as.name, class->as.name_length), hash_bytes(packed->items, packed->count));
+    if (is_packed && !class->digests) {
+        key = hash_mix(hash_bytes(class->as.name, class->as.name_length), hash_block(packed.at, cursor_left(&packed)));
         key = hash_mix(key, (entry->packed_size << 32 | entry->size) << 1 | entry->deflated);
         ParsedClass twin = find_parsed(parsed, key);
         if (twin.code) {
@@ -70,8 +71,8 @@ static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container
             return 0;
         }
     }
-    EntryStatus status =
-        packed ? archive_unpack(container->archive, entry, contents) : container_read(container, entry, contents);
+    EntryStatus status = is_packed ? archive_unpack(container->archive, entry, packed, contents)
+                                   : container_read(container, entry, contents);
     if (status != ENTRY_READ)
         parsing_add_unread(builder, class->as, status);
     else if (class->digests && !signature_digests_hold(class->digests, contents->items, contents->count))
