@@ -62,31 +62,32 @@ bool rows_read_listing(Connection *connection, Arena *arena, JarRow row, JarList
 }
 
 /* Reads the `bytes` of the row whose id and checksum the query gives, straight into their place. */
-static bool read_blob(Connection *connection, const char *table, sqlite3_stmt *query, uint64_t owner, Buffer *bytes) {
+static bool read_blob(Connection *connection, Arena *arena, const char *table, sqlite3_stmt *query, uint64_t owner,
+                      Cursor *bytes) {
     sqlite3_blob *blob = NULL;
     if (!connection_next(connection, query) || sqlite3_blob_open(connection->db, "main", table, "bytes",
                                                                  sqlite3_column_int64(query, 0), 0, &blob) != SQLITE_OK)
         return false;
-    size_t size = (size_t)sqlite3_blob_bytes(blob);
-    buffer_free(bytes);
-    *bytes = (Buffer){memory_alloc(size + 1), size, size + 1};
-    connection->status = sqlite3_blob_read(blob, bytes->items, (int)size, 0);
+    int size = sqlite3_blob_bytes(blob);
+    void *place = arena_reserve(arena, (size_t)size);
+    connection->status = sqlite3_blob_read(blob, place, size, 0);
     sqlite3_blob_close(blob);
-    return connection_ok(connection) && column_number(query, 1) == checksum(owner, cursor_over(bytes->items, size));
+    *bytes = cursor_over(place, (size_t)size);
+    return connection_ok(connection) && column_number(query, 1) == checksum(owner, *bytes);
 }
 
-JarCode *rows_read_code(Connection *connection, JarRow row, const Jar *jar) {
+JarCode *rows_read_code(Connection *connection, Arena *arena, JarRow row, const Jar *jar) {
     sqlite3_stmt *query = connection_query(connection, "SELECT id, checksum FROM code WHERE jar = ?", "i", row.id);
-    Buffer block = {0};
-    if (read_blob(connection, "code", query, jar->stamp, &block)) return code_open(block.items, block.count);
-    buffer_free(&block);
-    return NULL;
+    Cursor block;
+    return read_blob(connection, arena, "code", query, jar->stamp, &block)
+               ? code_open(arena, block.at, cursor_left(&block))
+               : NULL;
 }
 
-bool rows_read_result(Connection *connection, uint64_t key, Buffer *result) {
+bool rows_read_result(Connection *connection, Arena *arena, uint64_t key, Cursor *result) {
     key = hash_mix(build_id(), key);
     sqlite3_stmt *query = connection_query(connection, "SELECT id, checksum FROM results WHERE key = ?", "i", key);
-    return read_blob(connection, "results", query, key, result);
+    return read_blob(connection, arena, "results", query, key, result);
 }
 
 void rows_search(Connection *connection, PackageSearch search, PackageVisitor *visit, void *context) {

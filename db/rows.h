@@ -3,6 +3,7 @@
 #ifndef JARCLASH_DB_ROWS_H
 #define JARCLASH_DB_ROWS_H
 
+#include "base/cursor.h"
 #include "db/connection.h"
 #include "model/jar.h"
 
@@ -24,9 +25,9 @@ typedef struct {
 /* Also sets the jar's size. */
 JarRow rows_read_facts(Connection *connection, Arena *arena, Jar *jar);
 bool rows_read_listing(Connection *connection, Arena *arena, JarRow row, JarListing *listing);
-/* The caller frees it. NULL if it is absent or damaged. */
-JarCode *rows_read_code(Connection *connection, JarRow row, const Jar *jar);
-bool rows_read_result(Connection *connection, uint64_t key, Buffer *result);
+/*  NULL if it is absent or damaged. */
+JarCode *rows_read_code(Connection *connection, Arena *arena, JarRow row, const Jar *jar);
+bool rows_read_result(Connection *connection, Arena *arena, uint64_t key, Cursor *result);
 
 /* Called with each package whose classes hold the text, and the path of its jar; and with the path of the file, which
  * differs for a nested jar. All is valid only during the call. */

@@ -59,12 +59,13 @@ static bool result_can_be_kept(const Workspace *workspace, const Report *report)
 }
 
 static bool recall(Workspace *workspace, uint64_t key, Report *report) {
-    Buffer json = {0};
+    Arena scratch = {0};
+    Cursor json;
     Error ignored;
-    bool found = library_recall(workspace->library, key, &json) &&
-                 report_json_read(json.items, json.count, "index", report, &ignored);
+    bool found = library_recall(&scratch, workspace->library, key, &json) &&
+                 report_json_read((const char *)json.at, cursor_left(&json), "index", report, &ignored);
     if (!found) report_free(report);
-    buffer_free(&json);
+    arena_free(&scratch);
     return found;
 }
 

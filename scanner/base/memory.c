@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 2048, LARGEST_BLOCK_BYTES = 1 << 20, HUGE_PAGE_BYTES = 2 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 2048, LARGEST_BLOCK_BYTES = 32 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;
@@ -32,8 +32,13 @@ static void *checked(void *block, size_t size) {
     return block;
 }
 
+static void *on_huge_page(size_t size) {
+    void *block;
+    return posix_memalign(&block, HUGE_PAGE_BYTES, size) == 0 ? block : NULL;
+}
+
 void *memory_alloc(size_t size) {
-    return checked(malloc(size ? size : 1), size);
+    return checked(size < HUGE_PAGE_BYTES ? malloc(size ? size : 1) : on_huge_page(size), size);
 }
 
 void *memory_zeroed(size_t count, size_t size) {
@@ -52,18 +57,18 @@ void *memory_copy(const void *block, size_t size) {
 }
 
 static char *add_block(Arena *arena, size_t size) {
-    ArenaBlock *block = memory_zeroed(1, sizeof *block + size);
+    ArenaBlock *block = memory_alloc(sizeof *block + size);
     block->next = arena->blocks;
     arena->blocks = block;
     return (char *)(block + 1);
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
+void *arena_reserve(Arena *arena, size_t size) {
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     if (size > arena->free_bytes) {
-        size_t block_bytes = arena->last_block_bytes ? arena->last_block_bytes * 2 : FIRST_BLOCK_BYTES;
-        if (block_bytes > LARGEST_BLOCK_BYTES) block_bytes = LARGEST_BLOCK_BYTES;
-        arena->last_block_bytes = block_bytes;
+        size_t block_bytes = arena->held_bytes < LARGEST_BLOCK_BYTES ? arena->held_bytes : LARGEST_BLOCK_BYTES;
+        block_bytes += FIRST_BLOCK_BYTES;
+        arena->held_bytes += size > block_bytes / 2 ? size : block_bytes;
         if (size > block_bytes / 2) return add_block(arena, size);
         arena->next = add_block(arena, block_bytes);
         arena->free_bytes = block_bytes;
@@ -74,8 +79,12 @@ void *arena_alloc(Arena *arena, size_t size) {
     return start;
 }
 
+void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_reserve(arena, size), 0, size);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_alloc(arena, size);
+    void *copy = arena_reserve(arena, size);
     if (size) memcpy(copy, bytes, size);
     return copy;
 }

@@ -20,12 +20,14 @@ typedef struct {
     struct ArenaBlock *blocks;
     char *next;
     size_t free_bytes;
-    size_t last_block_bytes;
+    size_t held_bytes; /* in all its blocks; the next is about as large again */
 } Arena;
 
 /* Zeroed, and aligned for any record. */
 __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t size);
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
+/* Not zeroed. */
+__attribute__((returns_nonnull)) void *arena_reserve(Arena *arena, size_t size);
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 /* NULL stays NULL. */

@@ -33,7 +33,7 @@ typedef struct {
     JarProbes *jars;
     VEC(JarProbes *) pending;
     uint64_t *name_hashes, *first_apis; /* by class; an API is 0 until one is known */
-    Buffer recalled;
+    Cursor recalled;
     Map recalled_positions;
     KnownApis learned;
     size_t parsed_count;
@@ -58,7 +58,7 @@ static void ask(Grader *grader, uint32_t class, const SharedCopy *copy) {
     uint64_t name_hash = grader->name_hashes[class];
     uint32_t position = map_get(&grader->recalled_positions, hash_mix(jar->jar->stamp, name_hash));
     if (position != NONE) {
-        learn(grader, class, ((const KnownApi *)(void *)grader->recalled.items)[position]);
+        learn(grader, class, ((const KnownApi *)(const void *)grader->recalled.at)[position]);
         return;
     }
     if (!jar->probes.count) VEC_PUSH(NULL, &grader->pending, jar);
@@ -78,7 +78,8 @@ static void probe_jar(void *context, size_t index, unsigned worker) {
     Map names = {0};
     map_reserve(&names, jar->probes.count);
     for (uint32_t i = 0; i < jar->probes.count; i++) map_set(&names, jar->probes.items[i].name_hash, i);
-    JarCode *code = library_sample(grader->library, jar->jar, &names, worker);
+    Arena scratch = {0};
+    const JarCode *code = library_sample(&scratch, grader->library, jar->jar, &names, worker);
     for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
         Probe *probe = &jar->probes.items[map_get(&names, code->types[class->type].hash)];
         if (class->release > probe->release) continue;
@@ -86,7 +87,7 @@ static void probe_jar(void *context, size_t index, unsigned worker) {
         /* A misnamed class is a resource that happens to end in .class, and no sign of damage. */
         if (class->damage && class->damage != CLASS_MISNAMED && !jar->fault) note_fault(jar, code, class);
     }
-    code_free(code);
+    arena_free(&scratch);
     map_free(&names);
 }
 
@@ -124,10 +125,10 @@ static void ask_variants(Grader *grader, uint32_t index, bool outermost) {
     }
 }
 
-static void recall(Grader *grader, uint64_t key) {
-    if (!library_recall(grader->library, key, &grader->recalled)) return;
-    const KnownApi *known = (const void *)grader->recalled.items;
-    size_t count = grader->recalled.count / sizeof *known;
+static void recall(Arena *arena, Grader *grader, uint64_t key) {
+    if (!library_recall(arena, grader->library, key, &grader->recalled)) return;
+    const KnownApi *known = (const void *)grader->recalled.at;
+    size_t count = cursor_left(&grader->recalled) / sizeof *known;
     map_reserve(&grader->recalled_positions, count);
     for (uint32_t i = 0; i < count; i++) map_set(&grader->recalled_positions, known[i].copy, i);
 }
@@ -143,7 +144,7 @@ void latent_grade(Arena *arena, Library *library, const Repository *repository, 
     Buffer name = {0};
     for (size_t i = 0; i < classes->count; i++) grader.name_hashes[i] = slashed_name_hash(&classes->items[i], &name);
     uint64_t key = hash_mix(hash_text("APIs in a repository"), hash_text(repository->root));
-    recall(&grader, key);
+    recall(arena, &grader, key);
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < classes->count; i++) ask_variants(&grader, i, round == 0);
         run_probes(&grader, threads);
@@ -155,7 +156,7 @@ void latent_grade(Arena *arena, Library *library, const Repository *repository, 
         free(grader.jars[i].fault);
     }
     buffer_free(&name);
-    buffer_free(&grader.recalled);
+
     map_free(&grader.recalled_positions);
     VEC_FREE(&grader.learned);
 }

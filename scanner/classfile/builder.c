@@ -116,8 +116,8 @@ void code_builder_copy(CodeBuilder *builder, ClassEntry entry, const JarCode *fr
     VEC_PUSH(NULL, &builder->tables.classes, class);
 }
 
-JarCode *code_builder_finish(CodeBuilder *builder) {
-    JarCode *code = tables_assemble(&builder->tables);
+JarCode *code_builder_finish(Arena *arena, CodeBuilder *builder) {
+    JarCode *code = tables_assemble(arena, &builder->tables);
     tables_reset(&builder->tables);
     return code;
 }

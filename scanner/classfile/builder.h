@@ -26,7 +26,7 @@ void code_builder_add_damaged(CodeBuilder *builder, ClassEntry entry, ClassDamag
 /* For a class whose name and bytes are those of one that has been parsed already. */
 void code_builder_copy(CodeBuilder *builder, ClassEntry entry, const JarCode *from, uint32_t class_index);
 
-/* The caller frees it with code_free. The builder is then empty. */
-JarCode *code_builder_finish(CodeBuilder *builder);
+/*  The builder is then empty. */
+JarCode *code_builder_finish(Arena *arena, CodeBuilder *builder);
 
 #endif

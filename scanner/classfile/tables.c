@@ -58,7 +58,7 @@ void tables_expect(CodeTables *tables, size_t class_count) {
     map_reserve(&tables->text_positions, class_count * 2);
 }
 
-JarCode *tables_assemble(const CodeTables *tables) {
+JarCode *tables_assemble(Arena *arena, const CodeTables *tables) {
     const void *sections[SECTION_COUNT] = {tables->classes.items,    tables->types.items,   tables->selectors.items,
                                            tables->references.items, tables->members.items, tables->checks.items,
                                            tables->uses.items,       tables->lists.items,   tables->text.items};
@@ -66,7 +66,7 @@ JarCode *tables_assemble(const CodeTables *tables) {
         (uint32_t)tables->classes.count,    (uint32_t)tables->types.count,   (uint32_t)tables->selectors.count,
         (uint32_t)tables->references.count, (uint32_t)tables->members.count, (uint32_t)tables->checks.count,
         (uint32_t)tables->uses.count,       (uint32_t)tables->lists.count,   (uint32_t)tables->text.count};
-    return code_assemble(sections, counts);
+    return code_assemble(arena, sections, counts);
 }
 
 void tables_free(CodeTables *tables) {

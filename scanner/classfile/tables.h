@@ -37,7 +37,7 @@ static inline HashedText tables_hashed(const char *bytes, size_t length) {
 /* Empties the tables, which start as {0}, and adds the built-in types. */
 void tables_reset(CodeTables *tables);
 void tables_expect(CodeTables *tables, size_t class_count);
-JarCode *tables_assemble(const CodeTables *tables);
+JarCode *tables_assemble(Arena *arena, const CodeTables *tables);
 void tables_free(CodeTables *tables);
 /* Whether one more class could push a position past the bits that hold it. */
 bool tables_are_full(const CodeTables *tables);

@@ -12,8 +12,9 @@
 #include "deploy/inputs.h"
 
 typedef struct {
-    Jar jar;   /* a copy, whose code is the sample */
-    Map names; /* wanted; once it is parsed, to the position of each one's oldest release */
+    Jar jar;     /* a copy, whose code is the sample */
+    Map names;   /* wanted; once it is parsed, to the position of each one's oldest release */
+    Arena arena; /* owns its code */
 } Sample;
 
 typedef struct {
@@ -118,7 +119,8 @@ static void add_classes(Which *which) {
 static void parse_sample(void *context, size_t index, unsigned worker) {
     const Which *which = context;
     Sample *sample = which->samples.items[index];
-    const JarCode *code = sample->jar.code = library_sample(which->library, &sample->jar, &sample->names, worker);
+    const JarCode *code = sample->jar.code =
+        library_sample(&sample->arena, which->library, &sample->jar, &sample->names, worker);
     map_free(&sample->names);
     for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
         uint64_t name = code->types[code->classes[i].type].hash;
@@ -170,7 +172,7 @@ static void answer_matches(Which *which) {
         which_find_callers(which->answer, which->library, &(Jars){which->jars.items, which->deployed_count, 0});
     }
     VEC_EACH (sample, &which->samples) {
-        code_free((*sample)->jar.code);
+        arena_free(&(*sample)->arena);
         map_free(&(*sample)->names);
     }
     which->samples.count = 0;

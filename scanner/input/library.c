@@ -161,11 +161,9 @@ static void load_from_index(Library *library, Held *held, unsigned parts, unsign
     Reader *reader = &library->readers[worker];
     if (parts & LOAD_LISTING && rows_read_listing(connection, &reader->arena, held->row, &held->jar.listing))
         held->loaded |= LOAD_LISTING;
-    JarCode *code = parts & LOAD_CODE ? rows_read_code(connection, held->row, &held->jar) : NULL;
+    if (parts & LOAD_CODE && (held->jar.code = rows_read_code(connection, &reader->arena, held->row, &held->jar)))
+        held->loaded |= LOAD_CODE;
     index_end(library->index, connection);
-    if (!code) return;
-    held->jar.code = reader_keep(reader, code);
-    held->loaded |= LOAD_CODE;
 }
 
 static void load_from_file(Library *library, Held *held, unsigned parts, unsigned worker) {
@@ -242,9 +240,9 @@ bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buf
     return read || FAIL(error, "%s: %s", jar->path, error->message);
 }
 
-JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsigned worker) {
+JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, const Map *names, unsigned worker) {
     bool failed;
-    JarCode *code = samples_parse(reader_builder(&library->readers[worker]), jar, names, &failed);
+    JarCode *code = samples_parse(arena, reader_builder(&library->readers[worker]), jar, names, &failed);
     if (failed) library->fleeting = true;
     return code;
 }
@@ -253,10 +251,10 @@ Index *library_index(Library *library) {
     return library->index;
 }
 
-bool library_recall(Library *library, uint64_t key, Buffer *result) {
+bool library_recall(Arena *arena, Library *library, uint64_t key, Cursor *result) {
     Connection *connection = library->fleeting ? NULL : index_begin(library->index, 0);
     if (!connection) return false;
-    bool found = rows_read_result(connection, key, result);
+    bool found = rows_read_result(connection, arena, key, result);
     index_end(library->index, connection);
     return found;
 }

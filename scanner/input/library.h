@@ -4,6 +4,7 @@
 #define JARCLASH_INPUT_LIBRARY_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 #include "base/error.h"
 #include "model/jar.h"
 #include "model/options.h"
@@ -34,14 +35,14 @@ void library_load(Library *library, const Jars *jars, unsigned parts);
 /* Replaces the buffer's contents with one entry's. It opens the jar, so it is for the odd file. */
 bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error);
 /* The API of the classes whose slashed names' hashes are keys of the map, in all their releases. The jar must have its
- * facts. `worker` is as in a WorkerTask. The caller frees the result. */
-JarCode *library_sample(Library *library, const Jar *jar, const Map *names, unsigned worker);
+ * facts. `worker` is as in a WorkerTask.  */
+JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, const Map *names, unsigned worker);
 
 /* For queries of its own; NULL where there is none. */
 struct Index *library_index(Library *library);
 
 /* Whole results kept in the index. The key must stand for every input; the build of jarclash is added to it here. */
-bool library_recall(Library *library, uint64_t key, Buffer *result);
+bool library_recall(Arena *arena, Library *library, uint64_t key, Cursor *result);
 void library_remember(Library *library, uint64_t key, const void *result, size_t size);
 
 #endif

@@ -82,13 +82,14 @@ static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container
     return key;
 }
 
-JarCode *parsing_run(ParsedClasses *parsed, CodeBuilder *builder, Container *container, const StoredClasses *classes) {
+JarCode *parsing_run(Arena *arena, ParsedClasses *parsed, CodeBuilder *builder, Container *container,
+                     const StoredClasses *classes) {
     uint64_t *keys = memory_alloc(classes->count * sizeof *keys);
     Buffer contents = {0};
     code_builder_expect(builder, classes->count);
     for (size_t i = 0; i < classes->count; i++)
         keys[i] = add_class(parsed, builder, container, &classes->items[i], &contents);
-    JarCode *code = code_builder_finish(builder);
+    JarCode *code = code_builder_finish(arena, builder);
     publish(parsed, code, keys);
     buffer_free(&contents);
     free(keys);

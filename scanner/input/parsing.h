@@ -11,8 +11,9 @@ typedef struct ParsedClasses ParsedClasses;
 ParsedClasses *parsed_classes_new(void);
 void parsed_classes_free(ParsedClasses *parsed);
 
-/* The caller frees the code, but only after the last call with these parsed classes. */
-JarCode *parsing_run(ParsedClasses *parsed, CodeBuilder *builder, Container *container, const StoredClasses *classes);
+/* The arena must outlive the last call with these parsed classes. */
+JarCode *parsing_run(Arena *arena, ParsedClasses *parsed, CodeBuilder *builder, Container *container,
+                     const StoredClasses *classes);
 /* Adds a damaged class for an entry that gave this status. */
 void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status);
 

@@ -64,14 +64,9 @@ CodeBuilder *reader_builder(Reader *reader) {
     return reader->builder;
 }
 
-const JarCode *reader_keep(Reader *reader, JarCode *code) {
-    VEC_PUSH(NULL, &reader->codes, code);
-    return code;
-}
-
 static JarReading damaged(Reader *reader, const char *cause, bool with_code) {
     JarReading reading = {.facts.damage = arena_string(&reader->arena, cause)};
-    if (with_code) reading.code = reader_keep(reader, code_builder_finish(reader_builder(reader)));
+    if (with_code) reading.code = code_builder_finish(&reader->arena, reader_builder(reader));
     return reading;
 }
 
@@ -85,7 +80,7 @@ static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parse
         !facts_read(&reader->arena, &container, &reading.facts, &reading.listing, &classes, &error))
         reading = damaged(reader, error.message, parsed);
     else if (parsed)
-        reading.code = reader_keep(reader, parsing_run(parsed, reader_builder(reader), &container, &classes));
+        reading.code = parsing_run(&reader->arena, parsed, reader_builder(reader), &container, &classes);
     reading.size_bytes = container.size_bytes;
     reading.lasting = !container_failure(&container);
     VEC_FREE(&classes);
@@ -118,8 +113,7 @@ JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, 
 
 void reader_free(Reader *reader) {
     reader_rest(reader);
-    if (reader->builder) code_builder_free(reader->builder);
-    VEC_EACH (code, &reader->codes) code_free(*code);
-    VEC_FREE(&reader->codes);
+    code_builder_free(reader->builder);
+
     arena_free(&reader->arena);
 }

@@ -7,10 +7,10 @@
 
 /* Starts as {0}. */
 typedef struct {
-    Arena arena; /* owns the facts and listings that it has read */
+    Arena arena; /* owns all that it has read */
     CodeBuilder *builder;
     Container *outer; /* the last jar that something was nested in, kept open for its other entries */
-    VEC(JarCode *) codes;
+
 } Reader;
 
 /* What the file system says of a path, without anything being opened. */
@@ -33,8 +33,6 @@ JarStatus reader_look(Arena *arena, const char *path);
 /* `status` is that of the outermost file. Code is wanted unless `parsed` is NULL. */
 JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed);
 CodeBuilder *reader_builder(Reader *reader);
-/* Takes over code from elsewhere. */
-const JarCode *reader_keep(Reader *reader, JarCode *code);
 /* Closes what it has kept open. */
 void reader_rest(Reader *reader);
 void reader_free(Reader *reader);

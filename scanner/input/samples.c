@@ -39,7 +39,7 @@ static void parse_all(CodeBuilder *builder, Container *container, bool multi_rel
     VEC_FREE(&classes);
 }
 
-JarCode *samples_parse(CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed) {
+JarCode *samples_parse(Arena *arena, CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed) {
     Wanted wanted = {names, jar->facts.multi_release};
     Container container;
     Error ignored;
@@ -47,5 +47,5 @@ JarCode *samples_parse(CodeBuilder *builder, const Jar *jar, const Map *names, b
         parse_all(builder, &container, wanted.multi_release);
     *failed = container_failure(&container);
     container_close(&container);
-    return code_builder_finish(builder);
+    return code_builder_finish(arena, builder);
 }

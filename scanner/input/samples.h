@@ -6,7 +6,7 @@
 #include "model/jar.h"
 
 /* `names` has the hashes of the slashed names as its keys, and the jar has its facts. The result holds each of those
- * classes that can be found, in all its releases; the caller frees it. `failed` is set if a system call failed. */
-JarCode *samples_parse(CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed);
+ * classes that can be found, in all its releases. `failed` is set if a system call failed. */
+JarCode *samples_parse(Arena *arena, CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed);
 
 #endif

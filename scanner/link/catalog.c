@@ -11,7 +11,7 @@ void catalog_init(Catalog *catalog, Jdk *jdk, unsigned threads) {
 
 void catalog_free(Catalog *catalog) {
     VEC_EACH (each, &catalog->units) {
-        if (!(*each)->jar) code_free((*each)->code);
+
         free((*each)->names);
         free((*each)->masks);
         free(*each);
@@ -23,6 +23,7 @@ void catalog_free(Catalog *catalog) {
     map_free(&catalog->package_ids);
     map_free(&catalog->unit_of_jar);
     code_builder_free(catalog->builder);
+    arena_free(&catalog->arena);
 }
 
 /* A jar's names come in runs of one package, so the latest is tried first. */
@@ -159,7 +160,7 @@ static void add_jdk_classes(Catalog *catalog, size_t first_unit) {
     Buffer bytes = {0};
     bool asked = ask_for_named(catalog, first_unit, &bytes);
     while (asked) {
-        Unit *batch = add_unit(catalog, NULL, code_builder_finish(catalog->builder));
+        Unit *batch = add_unit(catalog, NULL, code_builder_finish(&catalog->arena, catalog->builder));
         size_t first_package = catalog->packages.count;
         intern_names(catalog, batch);
         find_jdk_packages(catalog, first_package);

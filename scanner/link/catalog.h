@@ -44,6 +44,7 @@ typedef struct {
     VEC(Unit *) units;
     Map name_ids, package_ids, unit_of_jar;
     CodeBuilder *builder;
+    Arena arena; /* owns the JDK's code */
 } Catalog;
 
 void catalog_init(Catalog *catalog, Jdk *jdk, unsigned threads);

@@ -22,8 +22,8 @@ static void lay_out(const uint32_t counts[SECTION_COUNT], uint64_t offsets[SECTI
         offsets[i + 1] = offsets[i] + ((uint64_t)counts[i] * code_section_item_bytes(i) + 7) / 8 * 8;
 }
 
-static JarCode *view_of(char *block, const uint64_t offsets[SECTION_COUNT + 1]) {
-    JarCode *code = memory_alloc(sizeof *code);
+static JarCode *view_of(Arena *arena, const char *block, const uint64_t offsets[SECTION_COUNT + 1]) {
+    JarCode *code = ARENA_NEW(arena, JarCode, 1);
     *code = (JarCode){
         .block = block,
         .block_bytes = offsets[SECTION_COUNT],
@@ -41,10 +41,10 @@ static JarCode *view_of(char *block, const uint64_t offsets[SECTION_COUNT + 1]) 
     return code;
 }
 
-JarCode *code_assemble(const void *const sections[SECTION_COUNT], const uint32_t counts[SECTION_COUNT]) {
+JarCode *code_assemble(Arena *arena, const void *const sections[SECTION_COUNT], const uint32_t counts[SECTION_COUNT]) {
     uint64_t offsets[SECTION_COUNT + 1];
     lay_out(counts, offsets);
-    char *block = memory_alloc(offsets[SECTION_COUNT]);
+    char *block = arena_reserve(arena, offsets[SECTION_COUNT]);
     memset(block, 0, sizeof(BlockHeader));
     memcpy(block, counts, SECTION_COUNT * sizeof *counts);
     for (CodeSection i = 0; i < SECTION_COUNT; i++) {
@@ -52,7 +52,7 @@ JarCode *code_assemble(const void *const sections[SECTION_COUNT], const uint32_t
         if (size) memcpy(block + offsets[i], sections[i], size);
         memset(block + offsets[i] + size, 0, offsets[i + 1] - offsets[i] - size);
     }
-    return view_of(block, offsets);
+    return view_of(arena, block, offsets);
 }
 
 static bool fits(const JarCode *code, CodeSection section, uint64_t first, uint64_t count) {
@@ -125,22 +125,12 @@ static bool is_in_bounds(const JarCode *code) {
     return sound;
 }
 
-JarCode *code_open(void *block, size_t block_bytes) {
-    uint64_t offsets[SECTION_COUNT + 1] = {0};
-    if (block_bytes >= sizeof(BlockHeader)) lay_out(((const BlockHeader *)block)->counts, offsets);
-    if (block_bytes == 0 || offsets[SECTION_COUNT] != block_bytes) {
-        free(block);
-        return NULL;
-    }
-    JarCode *code = view_of(block, offsets);
-    if (is_in_bounds(code)) return code;
-    code_free(code);
-    return NULL;
-}
-
-void code_free(const JarCode *code) {
-    if (code) free(code->block);
-    free((void *)code);
+JarCode *code_open(Arena *arena, const void *block, size_t block_bytes) {
+    if (block_bytes < sizeof(BlockHeader)) return NULL;
+    uint64_t offsets[SECTION_COUNT + 1];
+    lay_out(((const BlockHeader *)block)->counts, offsets);
+    JarCode *code = offsets[SECTION_COUNT] == block_bytes ? view_of(arena, block, offsets) : NULL;
+    return code && is_in_bounds(code) ? code : NULL;
 }
 
 uint64_t code_selector_key(const char *name, const char *descriptor) {

@@ -195,7 +195,7 @@ typedef enum {
 } CodeSection;
 
 typedef struct {
-    void *block;
+    const void *block;
     size_t block_bytes;
     uint32_t counts[SECTION_COUNT];
     const CodeClass *classes;
@@ -210,10 +210,9 @@ typedef struct {
 } JarCode;
 
 /* Copies the sections into a new block. */
-JarCode *code_assemble(const void *const sections[SECTION_COUNT], const uint32_t counts[SECTION_COUNT]);
-/* Takes over a block from memory_alloc. Frees it and gives NULL if any position in it is out of bounds. */
-JarCode *code_open(void *block, size_t block_bytes);
-void code_free(const JarCode *code);
+JarCode *code_assemble(Arena *arena, const void *const sections[SECTION_COUNT], const uint32_t counts[SECTION_COUNT]);
+/* Points into the block, which must be aligned as an arena's. NULL if any position in it is out of bounds. */
+JarCode *code_open(Arena *arena, const void *block, size_t block_bytes);
 
 uint64_t code_selector_key(const char *name, const char *descriptor);
 size_t code_section_item_bytes(CodeSection section);

@@ -15,9 +15,9 @@ static void read_jar(Container *container) {
     if (facts_read(&arena, container, &facts, &listing, &classes, &error)) {
         ParsedClasses *parsed = parsed_classes_new();
         CodeBuilder *builder = code_builder_new();
-        JarCode *code = parsing_run(parsed, builder, container, &classes);
+        JarCode *code = parsing_run(&arena, parsed, builder, container, &classes);
         if (code->counts[SECTION_CLASSES] != classes.count || facts.class_count > classes.count) abort();
-        code_free(code);
+
         code_builder_free(builder);
         parsed_classes_free(parsed);
     }

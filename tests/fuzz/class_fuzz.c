@@ -18,19 +18,18 @@ static void name_of(const uint8_t *data, size_t size, Buffer *name) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static CodeBuilder *builder;
     if (!builder) builder = code_builder_new();
+    Arena arena = {0};
     Buffer name = {0};
     name_of(data, size, &name);
     ClassEntry entry = {buffer_text(&name), name.count, 0};
     code_builder_parse(builder, entry, data, size);
-    JarCode *parsed = code_builder_finish(builder);
+    JarCode *parsed = code_builder_finish(&arena, builder);
     code_builder_copy(builder, entry, parsed, 0);
-    JarCode *copied = code_builder_finish(builder);
-    JarCode *stored = code_open(memory_copy(copied->block, copied->block_bytes), copied->block_bytes);
+    JarCode *copied = code_builder_finish(&arena, builder);
+    JarCode *stored = code_open(&arena, copied->block, copied->block_bytes);
     if (!stored) abort();
     link_alone(stored);
-    code_free(stored);
-    code_free(copied);
-    code_free(parsed);
+    arena_free(&arena);
     buffer_free(&name);
     return 0;
 }

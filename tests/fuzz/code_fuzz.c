@@ -4,8 +4,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    JarCode *code = code_open(memory_copy(data, size), size);
+    Arena arena = {0};
+    JarCode *code = code_open(&arena, data, size);
     if (code) link_alone(code);
-    code_free(code);
+    arena_free(&arena);
     return 0;
 }

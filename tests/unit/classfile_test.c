@@ -7,12 +7,12 @@
 static const SampleClass caller = {"p/A", "java/lang/Object", 0, "run", "q/B", "call", NULL};
 static const ClassEntry entry = {"p/A", 3, 0};
 
-static JarCode *parse_sample(void) {
+static JarCode *parse_sample(Arena *arena) {
     Buffer bytes = {0};
     sample_class_write(&caller, &bytes);
     CodeBuilder *builder = code_builder_new();
     code_builder_parse(builder, entry, bytes.items, bytes.count);
-    JarCode *code = code_builder_finish(builder);
+    JarCode *code = code_builder_finish(arena, builder);
     code_builder_free(builder);
     buffer_free(&bytes);
     return code;
@@ -31,23 +31,23 @@ static void assert_is_the_sample(const JarCode *code, const CodeClass *class) {
 }
 
 Test(classfile, a_class_survives_copying_and_storing) {
-    JarCode *parsed = parse_sample();
+    Arena arena = {0};
+    JarCode *parsed = parse_sample(&arena);
     assert_is_the_sample(parsed, parsed->classes);
     CodeBuilder *builder = code_builder_new();
     code_builder_add_damaged(builder, (ClassEntry){"other/C", 7, 0}, CLASS_UNREADABLE, "shifts every position");
     code_builder_copy(builder, entry, parsed, 0);
-    JarCode *copied = code_builder_finish(builder);
-    JarCode *stored = code_open(memory_copy(copied->block, copied->block_bytes), copied->block_bytes);
+    JarCode *copied = code_builder_finish(&arena, builder);
+    JarCode *stored = code_open(&arena, copied->block, copied->block_bytes);
     cr_assert_not_null(stored);
     assert_is_the_sample(stored, &stored->classes[1]);
     cr_assert_eq(stored->classes[1].api_hash, parsed->classes->api_hash);
     code_builder_free(builder);
-    code_free(parsed);
-    code_free(copied);
-    code_free(stored);
+    arena_free(&arena);
 }
 
 Test(classfile, a_descriptor_with_a_nul_in_a_name_can_be_copied) {
+    Arena arena = {0};
     SampleClass odd = caller;
     odd.descriptor = "(L?;)V";
     Buffer bytes = {0};
@@ -55,36 +55,37 @@ Test(classfile, a_descriptor_with_a_nul_in_a_name_can_be_copied) {
     *(char *)memchr(bytes.items, '?', bytes.count) = '\0';
     CodeBuilder *builder = code_builder_new();
     code_builder_parse(builder, entry, bytes.items, bytes.count);
-    JarCode *parsed = code_builder_finish(builder);
+    JarCode *parsed = code_builder_finish(&arena, builder);
     code_builder_copy(builder, entry, parsed, 0);
-    JarCode *copied = code_builder_finish(builder);
+    JarCode *copied = code_builder_finish(&arena, builder);
     cr_assert_eq(copied->members->selector, 0);
     cr_assert_eq(copied->selectors->key, parsed->selectors->key);
-    code_free(parsed);
-    code_free(copied);
+    arena_free(&arena);
     code_builder_free(builder);
     buffer_free(&bytes);
 }
 
 Test(classfile, every_truncation_is_a_malformed_class_and_spoils_no_other) {
+    Arena arena = {0};
     Buffer bytes = {0};
     sample_class_write(&caller, &bytes);
     CodeBuilder *builder = code_builder_new();
     for (size_t size = 0; size <= bytes.count; size++) code_builder_parse(builder, entry, bytes.items, size);
-    JarCode *code = code_builder_finish(builder);
+    JarCode *code = code_builder_finish(&arena, builder);
     for (size_t size = 0; size < bytes.count; size++)
         cr_assert_eq(code->classes[size].damage, CLASS_MALFORMED, "at %zu bytes", size);
     assert_is_the_sample(code, &code->classes[bytes.count]);
-    code_free(code);
+    arena_free(&arena);
     code_builder_free(builder);
     buffer_free(&bytes);
 }
 
 Test(classfile, a_stored_block_that_points_outside_itself_is_refused) {
-    JarCode *code = parse_sample();
-    cr_assert_null(code_open(memory_copy(code->block, code->block_bytes - 8), code->block_bytes - 8));
-    char *block = memory_copy(code->block, code->block_bytes);
+    Arena arena = {0};
+    JarCode *code = parse_sample(&arena);
+    cr_assert_null(code_open(&arena, code->block, code->block_bytes - 8));
+    char *block = arena_copy(&arena, code->block, code->block_bytes);
     ((Member *)(block + ((const char *)code->members - (const char *)code->block)))->use_count = 2;
-    cr_assert_null(code_open(block, code->block_bytes));
-    code_free(code);
+    cr_assert_null(code_open(&arena, block, code->block_bytes));
+    arena_free(&arena);
 }

@@ -12,7 +12,7 @@ static uint32_t pick(uint64_t *state, uint32_t bound) {
     return (uint32_t)(*state % bound);
 }
 
-static const JarCode *random_code(uint64_t *state, CodeBuilder *builder) {
+static const JarCode *random_code(uint64_t *state, Arena *arena, CodeBuilder *builder) {
     static const char *const names[] = {"p/A", "p/B", "p/C", "p/D", "q/E", "q/F", "q/G"}, *const methods[] = {"x", "y",
                                                                                                               "z"};
     Buffer bytes = {0};
@@ -28,7 +28,7 @@ static const JarCode *random_code(uint64_t *state, CodeBuilder *builder) {
         code_builder_parse(builder, (ClassEntry){names[i], 3, 0}, bytes.items, bytes.count);
     }
     buffer_free(&bytes);
-    return code_builder_finish(builder);
+    return code_builder_finish(arena, builder);
 }
 
 static Deployment random_deployment(uint64_t *state, Arena *arena, Jar *jars) {
@@ -65,7 +65,7 @@ Test(link, linking_only_what_changed_gives_the_same_failures) {
         uint64_t state = seed;
         Arena arena = {0};
         Jar jars[JAR_COUNT];
-        for (uint32_t i = 0; i < JAR_COUNT; i++) jars[i] = (Jar){.id = i, .code = random_code(&state, builder)};
+        for (uint32_t i = 0; i < JAR_COUNT; i++) jars[i] = (Jar){.id = i, .code = random_code(&state, &arena, builder)};
         Catalog catalog;
         catalog_init(&catalog, NULL, 1);
         Deployment first = random_deployment(&state, &arena, jars);
@@ -84,7 +84,7 @@ Test(link, linking_only_what_changed_gives_the_same_failures) {
         }
         world_free(base);
         catalog_free(&catalog);
-        for (uint32_t i = 0; i < JAR_COUNT; i++) code_free(jars[i].code);
+
         arena_free(&arena);
     }
     cr_assert_gt(failure_count, SEEDS);
