@@ -2,7 +2,6 @@
 
 #include "advice/substitutes.h"
 #include "base/text.h"
-#include "checks/factories.h"
 #include "checks/hudi.h"
 #include "model/libraries.h"
 
@@ -131,7 +130,7 @@ static void propose_other_loaders(Proposal *proposal) {
     const Cause *cause = &proposal->top->cause;
     if (proposal->deployment->engine == ENGINE_FLINK && can_be_plugin(cause->culprit))
         propose(proposal, (Change){.action = ACTION_MOVE, .jar = cause->culprit, .loader = NONE}, false);
-    uint32_t user = factories_loader(proposal->deployment);
+    uint32_t user = deployment_job_loader(proposal->deployment);
     if (user == 0 || !cause->other) return;
     bool child_first = proposal->deployment->loaders.items[user].delegation == DELEGATE_CHILD_FIRST;
     if (loader_of(proposal, cause->culprit) != loader_of(proposal, cause->other)) {
@@ -172,7 +171,7 @@ static void propose_additions(Proposal *proposal, const char *dotted_class, cons
     Jars holders = substitutes_holding(proposal->arena, proposal->trial, dotted_class);
     /* An install's own folder serves the job too, and a script can put a jar there. */
     uint32_t loader =
-        loader_of(proposal, user) == factories_loader(proposal->deployment) ? 0 : loader_of(proposal, user);
+        loader_of(proposal, user) == deployment_job_loader(proposal->deployment) ? 0 : loader_of(proposal, user);
     VEC_EACH (other, &holders)
         propose(proposal, (Change){.action = ACTION_ADD, .other = *other, .loader = loader}, false);
 }

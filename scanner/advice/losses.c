@@ -98,7 +98,7 @@ static void count_failures(Account *account) {
     VEC_EACH (symptom, &account->after->diagnosis->symptoms) {
         if (map_has(&account->before->failures, symptom->key)) continue;
         const World *world = symptom->diagnosis->world;
-        bool reached = symptom->doubt < DOUBT_GUARDED,
+        bool reached = symptom_is_reached(symptom),
              is_entry = reach_is_entry(symptom->diagnosis->reach, symptom->failure->caller);
         bool library_lacks_class = symptom->cause.rule == RULE_MISSING_DEPENDENCY &&
                                    !reach_is_entry(symptom->diagnosis->reach, symptom->cause.user);

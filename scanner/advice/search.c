@@ -37,7 +37,7 @@ static Trial *try_candidate(Search *search, const Trial *before, const Changes *
 static size_t count_broken_rivals(const Trial *trial, const Ailment *ailment) {
     size_t count = 0;
     VEC_EACH (symptom, &trial->diagnosis->symptoms) {
-        if (symptom->doubt >= DOUBT_GUARDED) continue;
+        if (!symptom_is_reached(symptom)) continue;
         const char *path = world_jar(symptom->diagnosis->world, symptom->cause.user)->path;
         VEC_EACH (party, &ailment->finding->parties) count += text_equal(party->jar, path);
     }

@@ -34,8 +34,6 @@ void edit_fetch(Edit *edit, const char *folder);
 /* The file name of the jar that joins, whether or not it is at hand. */
 const char *edit_joining_name(const Edit *edit);
 
-/* Sets an engine's setting, in the deployment and in its file. */
-void edit_set(Edit *edit, const char *key, const char *value);
 /* Has the user's list of this name (see Slot.list) say what the loader's slots now do. */
 void edit_write_list(Edit *edit, const Loader *loader, const char *list);
 

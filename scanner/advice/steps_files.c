@@ -11,9 +11,8 @@ static bool is_install_of(const Deployment *deployment, Engine engine) {
 }
 
 static const char *folder_label(const Edit *edit, const char *folder) {
-    const char *home = edit->deployment.home;
-    bool inside = home && path_is_within(folder, home) && !text_equal(folder, home);
-    return arena_printf(edit->arena, "%s/", inside ? folder + strlen(home) + 1 : path_name(folder));
+    const char *below = path_below(edit->deployment.home, folder);
+    return arena_printf(edit->arena, "%s/", below ? below : path_name(folder));
 }
 
 static Loader *loader_of(Edit *edit, const Jar *jar, Slot *slot) {

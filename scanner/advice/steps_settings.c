@@ -32,7 +32,8 @@ static void write_settings(Edit *edit) {
         EDIT_UNCHECKED(edit, "%s; make the change by hand.", error.message);
 }
 
-void edit_set(Edit *edit, const char *key, const char *value) {
+/* Sets an engine's setting, in the deployment and in its file. */
+static void edit_set(Edit *edit, const char *key, const char *value) {
     Arena *arena = edit->arena;
     Deployment *deployment = &edit->deployment;
     const char *pair = arena_printf(arena, "%s=%s", key, value);
@@ -66,7 +67,7 @@ static Strings list_elements(Arena *arena, const Loader *loader, const char *lis
     Strings elements = {0};
     VEC_EACH (slot, &loader->slots) {
         if ((list && !text_equal(slot->list, list)) || slot->named_by || slot->jar->outer) continue;
-        const char *element = slot->planned_path ? slot->planned_path : slot->jar->path;
+        const char *element = slot_path(slot);
         if (slot->list && slot->folder) element = path_join(arena, slot->folder, "*");
         if (!elements.count || !text_equal(*VEC_LAST(&elements), element)) VEC_PUSH(arena, &elements, element);
     }

@@ -11,10 +11,6 @@
 /* Each further jar that must sort first takes the next lower number. */
 enum { FIRST_NAME_NUMBER = 10 };
 
-const char *slot_path(const Slot *slot) {
-    return slot->planned_path ? slot->planned_path : slot->jar->path;
-}
-
 bool slot_is_movable(const Edit *edit, const Slot *slot) {
     const char *lib = edit->deployment.lib;
     if (lib && slot->jar->kind == JAR_FILE && path_is_within(slot_path(slot), lib)) return true;

@@ -4,8 +4,6 @@
 
 #include "advice/steps.h"
 
-/* Where its file is, after the changes so far. */
-const char *slot_path(const Slot *slot);
 /* Whether the file is the deployment's own to move, and not a repository's, Hadoop's or part of another archive. */
 bool slot_is_movable(const Edit *edit, const Slot *slot);
 /* Whether names decide the order of this folder's jars. */

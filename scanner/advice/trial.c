@@ -94,7 +94,6 @@ Ailments trial_ailments(Trial *trial) {
     VEC_EACH (finding, &trial->report.findings) {
         if (finding->severity != SEVERITY_ERROR) continue;
         Ailment ailment = {finding, syndrome_of[finding - trial->report.findings.items]};
-
         if (ailment.syndrome || map_has(&trial->errors, hash_text(finding->fingerprint)))
             VEC_PUSH(&trial->arena, &ailments, ailment);
     }
@@ -126,7 +125,7 @@ static bool fails_at_same_site(const Trial *trial, const Syndrome *syndrome) {
         if ((*symptom)->severity == SEVERITY_ERROR) map_add(&sites, site_of(*symptom));
     bool fails = false;
     VEC_EACH (symptom, &trial->diagnosis->symptoms)
-        fails |= symptom->doubt < DOUBT_GUARDED && map_has(&sites, site_of(symptom)) &&
+        fails |= symptom_is_reached(symptom) && map_has(&sites, site_of(symptom)) &&
                  !map_has(&trial->origin->failures, symptom->key);
     map_free(&sites);
     return fails;

@@ -11,6 +11,8 @@ typedef struct {
     const Syndrome *syndrome; /* NULL unless it is made of link failures */
 } Ailment;
 
+typedef VEC(Ailment) Ailments;
+
 typedef struct Trial {
     Arena arena;
     const struct Trial *origin; /* the deployment as scanned; itself, there */
@@ -40,7 +42,6 @@ void trial_free(Trial *trial);
 /* Ranks the failures, tries the other orders and runs the other checks. This is most of the cost. */
 void trial_examine(Trial *trial);
 /* The trial's findings that are errors, the most important first. Valid while the trial is. */
-typedef VEC(Ailment) Ailments;
 Ailments trial_ailments(Trial *trial);
 
 /* How many of the ailment's link failures, of any severity, the trial still has. */

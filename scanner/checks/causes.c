@@ -25,7 +25,7 @@ static int compare_symptoms(const void *first, const void *second) {
     const Symptom *a = *(const Symptom *const *)first, *b = *(const Symptom *const *)second;
     const World *a_world = a->diagnosis->world, *b_world = b->diagnosis->world;
     int order = COMPARE(b->severity, a->severity);
-    if (!order) order = COMPARE(a->doubt >= DOUBT_GUARDED, b->doubt >= DOUBT_GUARDED);
+    if (!order) order = COMPARE(symptom_is_reached(b), symptom_is_reached(a));
     if (!order) order = COMPARE(telling_rank(a->failure), telling_rank(b->failure));
     if (!order) order = COMPARE(a->doubt, b->doubt);
     if (!order) order = strcmp(world_name(a_world, a->failure->caller), world_name(b_world, b->failure->caller));

@@ -21,6 +21,17 @@ typedef struct {
 
 typedef VEC(Symptom) Symptoms;
 
+/* A path leads to it, and nothing catches the error. */
+static inline bool symptom_is_reached(const Symptom *symptom) {
+    return symptom->doubt < DOUBT_GUARDED;
+}
+
+/* It stands behind a branch that follows instanceof or reflection. */
+static inline bool symptom_is_probed(const Symptom *symptom) {
+    const Failure *failure = symptom->failure;
+    return failure->method != NONE && failure->use & USE_PROBED && failure->use & USE_CONDITIONAL;
+}
+
 /* What all the diagnoses of one deployment and its variants share. */
 typedef struct {
     Workspace *workspace;

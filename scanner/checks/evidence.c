@@ -14,7 +14,7 @@ ReportedFailure evidence_failure(Arena *arena, const Symptom *symptom) {
                       ? NULL
                       : arena_string(arena, code_selector_name(code, code->members[failure->method].selector)),
         .symbol = failure_symbol(arena, world, failure),
-        .reachable = symptom->doubt < DOUBT_GUARDED || symptom->severity == SEVERITY_ERROR,
+        .reachable = symptom_is_reached(symptom) || symptom->severity == SEVERITY_ERROR,
     };
 }
 
@@ -120,12 +120,10 @@ static const char *probe_sentence(Arena *arena, const World *world, const Failur
 }
 
 static const char *reach_sentence(Arena *arena, const Symptom *symptom) {
-    const Failure *failure = symptom->failure;
     if (symptom->severity == SEVERITY_ERROR) return NULL;
     if (symptom->doubt == DOUBT_UNREACHED) return "No likely path leads there from the job or from Hudi.";
     if (symptom->doubt == DOUBT_GUARDED) return "The caller catches the error.";
-    if (failure->method != NONE && failure->use & USE_PROBED && failure->use & USE_CONDITIONAL)
-        return probe_sentence(arena, symptom->diagnosis->world, failure);
+    if (symptom_is_probed(symptom)) return probe_sentence(arena, symptom->diagnosis->world, symptom->failure);
     return "It is in optional code, which runs only if that feature is in use.";
 }
 

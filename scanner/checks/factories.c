@@ -44,12 +44,6 @@ bool factories_are_created_together(const char *interface) {
     return false;
 }
 
-uint32_t factories_loader(const Deployment *deployment) {
-    VEC_EACH (loader, &deployment->loaders)
-        if (loader->kind == LOADER_USER) return (uint32_t)(loader - deployment->loaders.items);
-    return 0;
-}
-
 /* Follows methods that only pass on another's result, as bridges and Scala's accessors do. Gives the constant at the
  * end, or NULL if it is computed; `method` becomes the last one followed. */
 static const char *returned_text(const World *world, Found *method) {
@@ -229,7 +223,7 @@ void factories_check(const World *world, Report *report) {
         Lookup lookup = {.hierarchy.world = world,
                          .report = report,
                          .registry = registry,
-                         .loader = factories_loader(world->deployment),
+                         .loader = deployment_job_loader(world->deployment),
                          .identifier_key = code_selector_key(registry->identifier_method, "()Ljava/lang/String;")};
         lookup.interface = world_find(world, lookup.loader, catalog_name(world->catalog, registry->interface));
         if (!world_loads(world, lookup.interface)) continue;

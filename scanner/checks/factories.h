@@ -10,7 +10,5 @@
 void factories_check(const World *world, Report *report);
 /* Whether one broken provider of this dotted interface fails every lookup. */
 bool factories_are_created_together(const char *interface);
-/* The loader that the engine looks them up in: the job's, if there is one. */
-uint32_t factories_loader(const Deployment *deployment);
 
 #endif

@@ -15,7 +15,7 @@ static void add_from_loader(Arena *arena, const Deployment *deployment, const Lo
     }
 }
 
-HudiSlots hudi_slots(Arena *arena, const Deployment *deployment) {
+static HudiSlots hudi_slots(Arena *arena, const Deployment *deployment) {
     HudiSlots slots = {0};
     VEC_EACH (loader, &deployment->loaders)
         if (loader->kind == LOADER_USER && loader_delegation(loader, "org/apache/hudi/") == DELEGATE_CHILD_FIRST)

@@ -12,10 +12,9 @@ typedef struct {
     bool is_wrong; /* it has been reported as made for another engine */
 } HudiSlot;
 
+/* Those that the job sees, in the order that it asks for them. */
 typedef VEC(HudiSlot) HudiSlots;
 
-/* Those that the job sees, in the order that it asks for them. */
-HudiSlots hudi_slots(Arena *arena, const Deployment *deployment);
 /* "Hudi 1.0.2 for Spark 3.5 and Scala 2.12" */
 const char *hudi_describe(Arena *arena, const HudiJar *hudi);
 void hudi_add_party(Report *report, Finding *finding, const HudiSlot *at, JarPart part);

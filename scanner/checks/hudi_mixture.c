@@ -3,7 +3,7 @@
 #include "checks/hudi_jars.h"
 #include "checks/hudi_table.h"
 
-/* Two jars, and the classes that both hold with different APIs. */
+/* Two jars, and the classes that both hold. */
 typedef struct {
     const Deployment *deployment;
     const HudiSlot *main, *extra;
@@ -45,9 +45,7 @@ static void compare_classes(Pair *pair) {
         uint32_t position = class->release ? NONE : map_get(&positions, extra->types[class->type].hash);
         if (position == NONE) continue;
         const CodeClass *twin = &main->classes[position];
-        pair->grades.identical += twin->content_hash == class->content_hash;
-        pair->grades.same_api += twin->content_hash != class->content_hash && twin->api_hash == class->api_hash;
-        pair->grades.different_api += twin->api_hash != class->api_hash;
+        grades_count(&pair->grades, twin->content_hash == class->content_hash, twin->api_hash == class->api_hash);
         VEC_PUSH(pair->arena, &pair->classes, code_dotted_name(pair->arena, extra, class->type));
     }
     map_free(&positions);
@@ -109,7 +107,7 @@ static void check_pair(Pair *pair) {
         add_finding(pair, harms ? SEVERITY_ERROR : SEVERITY_WARNING, message,
                     "A bundle relocates libraries that Hudi's classes take as arguments, so the two copies do not fit "
                     "each other's callers.");
-    } else if (pairing && pairing->severity != SEVERITY_NOTE) {
+    } else if (pairing) {
         bool other_target =
             text_equal(extra->flavour, main->flavour) && !text_equal(extra->engine_version, main->engine_version);
         const char *message = arena_printf(arena, "%s does not belong beside %s", extra_name, main_name);

@@ -26,7 +26,6 @@ static const struct {
 };
 
 static const HudiPairing pairings[] = {
-    {"utilities-slim", "spark", SEVERITY_NOTE, NULL},
     {"utilities-slim", "utilities", SEVERITY_WARNING, "The utilities bundle already holds all that the slim one does."},
     {"utilities", "spark", SEVERITY_WARNING,
      "The utilities bundle holds one Spark's modules too; beside a Spark bundle, use the slim one."},
@@ -89,8 +88,8 @@ const char *hudi_known_fault(Arena *arena, const char *version, Engine engine, c
 const HudiPairing *hudi_pairing(const char *flavour, const char *other) {
     for (size_t i = 0; i < COUNT_OF(pairings); i++) {
         const HudiPairing *pairing = &pairings[i];
-        if ((text_equal(pairing->extra, flavour) && text_equal(pairing->main, other)) ||
-            (text_equal(pairing->extra, other) && text_equal(pairing->main, flavour)))
+        if ((text_equal(pairing->flavour, flavour) && text_equal(pairing->other, other)) ||
+            (text_equal(pairing->flavour, other) && text_equal(pairing->other, flavour)))
             return pairing;
     }
     return NULL;

@@ -11,10 +11,10 @@ typedef struct {
     unsigned oldest_java;
 } HudiRelease;
 
-/* What becomes of two flavours of one Hudi version on one classpath. */
+/* Two flavours of one Hudi version that do not belong on one classpath. */
 typedef struct {
-    const char *extra, *main; /* `extra` is the one to go */
-    Severity severity;        /* a note means that they belong together */
+    const char *flavour, *other;
+    Severity severity;
     const char *reason;
 } HudiPairing;
 
@@ -28,7 +28,7 @@ bool hudi_release_supports(Arena *arena, const HudiRelease *release, Engine engi
 const HudiRelease *hudi_release_for(Arena *arena, Engine engine, const char *minor, unsigned java_release);
 /* Why this supported pair still fails, or NULL. */
 const char *hudi_known_fault(Arena *arena, const char *version, Engine engine, const char *engine_version);
-/* In either order; NULL where nothing is known. */
+/* In either order; NULL where nothing is known against the pair. */
 const HudiPairing *hudi_pairing(const char *flavour, const char *other);
 
 #endif

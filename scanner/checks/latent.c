@@ -41,7 +41,7 @@ static void report_damage(const Catalogue *catalogue, const char *const *faults,
     map_free(&finding_of_artifact);
 }
 
-static void report_clashes(Arena *scratch, const Catalogue *catalogue, const SharedClasses *shared, Report *report) {
+static void report_clashes(Arena *scratch, const Catalogue *catalogue, const LatentClasses *shared, Report *report) {
     VEC(ClashingClasses) clashes = {0};
     Map positions = {0};
     VEC_EACH (class, shared) {
@@ -56,7 +56,7 @@ static void report_clashes(Arena *scratch, const Catalogue *catalogue, const Sha
     VEC_EACH (clash, &clashes) {
         jars.count = 0;
         VEC_EACH (class, clash) {
-            for (const SharedCopy *copy = (*class)->copies; copy < (*class)->copies + (*class)->copy_count; copy++) {
+            for (const LatentCopy *copy = (*class)->copies; copy < (*class)->copies + (*class)->copy_count; copy++) {
                 if (last_seen_in[copy->jar] != clash) VEC_PUSH(scratch, &jars, copy->jar);
                 last_seen_in[copy->jar] = clash;
             }
@@ -70,7 +70,7 @@ void latent_check(Library *library, const Repository *repository, unsigned threa
     library_load(library, &repository->jars, LOAD_LISTING);
     Arena scratch = {0};
     Catalogue catalogue = catalogue_make(&scratch, &report->arena, repository);
-    SharedClasses shared = latent_find_shared(&scratch, repository, catalogue.artifact_of, threads);
+    LatentClasses shared = latent_find_shared(&scratch, repository, catalogue.artifact_of, threads);
     const char **faults = ARENA_NEW(&scratch, const char *, repository->jars.count);
     latent_grade(&scratch, library, repository, &shared, threads, faults);
     report_damage(&catalogue, faults, report);

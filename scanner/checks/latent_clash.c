@@ -74,7 +74,7 @@ static const char *main_package(Arena *arena, const ClashingClasses *classes) {
 }
 
 static bool same_project(const char *group, const char *other) {
-    size_t length = strlen(group) < strlen(other) ? strlen(group) : strlen(other);
+    size_t length = MINIMUM(strlen(group), strlen(other));
     return strncmp(group, other, length) == 0 && strchr(".", group[length]) && strchr(".", other[length]);
 }
 
@@ -100,7 +100,7 @@ static Holders sort_holders(Arena *arena, const Catalogue *catalogue, const Ids 
         const Artifact *artifact = &catalogue->artifacts.items[*position];
         if (!same_project(catalogue->artifacts.items[positions.items[0]].group, artifact->group))
             holders.tier = TIER_TWO_PROJECTS;
-        map_set(&name_counts, hash_text(artifact->name), map_has(&name_counts, hash_text(artifact->name)) ? 2 : 1);
+        map_tally(&name_counts, hash_text(artifact->name));
     }
     VEC_EACH (position, &positions) {
         const Artifact *artifact = &catalogue->artifacts.items[*position];
@@ -130,15 +130,12 @@ static void take_classes(Arena *kept, const ClashingClasses *classes, Finding *f
     VEC_RESERVE(kept, &finding->classes, classes->count);
     Buffer name = {0};
     VEC_EACH (each, classes) {
-        const SharedClass *class = *each;
-        Grades *grades = &finding->grades;
-        ++*(class->api_differs                 ? &grades->different_api
-            : shared_class_is_identical(class) ? &grades->identical
-                                               : &grades->same_api);
+        const LatentClass *class = *each;
+        grades_count(&finding->grades, latent_class_is_identical(class), !class->api_differs);
         name.count = 0;
         listing_add_class_name(&name, class->package, class->simple_name);
         VEC_PUSH(kept, &finding->classes, arena_substring(kept, name.items, name.count));
-        if (class->api_differs && grades->different_api == 1)
+        if (class->api_differs && finding->grades.different_api == 1)
             VEC_PUSH(kept, &finding->details,
                      arena_printf(kept,
                                   "The copies of %s differ in API, so code built for one can fail on another if "
@@ -165,7 +162,7 @@ Finding latent_describe_clash(Arena *kept, const Catalogue *catalogue, const Cla
         word_message(kept, &scratch, &holders, package, how_they_differ(&scratch, finding.grades, classes->count));
     finding.severity = finding.grades.different_api ? SEVERITY_WARNING : SEVERITY_NOTE;
     size_t extent = finding.grades.different_api ? finding.grades.different_api : classes->count;
-    finding.weight = holders.tier * TIER_WEIGHT + (extent < TIER_WEIGHT ? (uint32_t)extent : TIER_WEIGHT - 1);
+    finding.weight = holders.tier * TIER_WEIGHT + (uint32_t)MINIMUM(extent, TIER_WEIGHT - 1);
     finding_set_fingerprint(kept, &finding, &holders.keys);
     arena_free(&scratch);
     return finding;

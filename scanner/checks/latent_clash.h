@@ -25,7 +25,7 @@ typedef struct {
 /* Text for the report goes into `kept`. */
 Catalogue catalogue_make(Arena *scratch, Arena *kept, const Repository *repository);
 
-typedef VEC(const SharedClass *) ClashingClasses;
+typedef VEC(const LatentClass *) ClashingClasses;
 
 /* The classes are all those that exactly one set of artifacts holds, and `jars` all that hold one of them, ascending.
  */

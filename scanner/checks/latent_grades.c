@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Library *library;
-    SharedClasses *classes;
+    LatentClasses *classes;
     JarProbes *jars;
     VEC(JarProbes *) pending;
     uint64_t *name_hashes, *first_apis; /* by class; an API is 0 until one is known */
@@ -39,7 +39,7 @@ typedef struct {
     size_t parsed_count;
 } Grader;
 
-static uint64_t slashed_name_hash(const SharedClass *class, Buffer *name) {
+static uint64_t slashed_name_hash(const LatentClass *class, Buffer *name) {
     name->count = 0;
     listing_add_class_name(name, class->package, class->simple_name);
     VEC_EACH (c, name)
@@ -53,7 +53,7 @@ static void learn(Grader *grader, uint32_t class, KnownApi api) {
     grader->classes->items[class].api_differs |= grader->first_apis[class] != api.api_hash;
 }
 
-static void ask(Grader *grader, uint32_t class, const SharedCopy *copy) {
+static void ask(Grader *grader, uint32_t class, const LatentCopy *copy) {
     JarProbes *jar = &grader->jars[copy->jar];
     uint64_t name_hash = grader->name_hashes[class];
     uint32_t position = map_get(&grader->recalled_positions, hash_mix(jar->jar->stamp, name_hash));
@@ -116,12 +116,12 @@ static void run_probes(Grader *grader, unsigned threads) {
 
 /* Asks about the first copy of the outermost two variants, or of all the others. */
 static void ask_variants(Grader *grader, uint32_t index, bool outermost) {
-    const SharedClass *class = &grader->classes->items[index];
-    const SharedCopy *first = class->copies, *last = first + class->copy_count - 1;
-    if (class->api_differs || shared_class_is_identical(class)) return;
-    for (const SharedCopy *copy = first; copy <= last; copy++) {
-        if (copy > first && shared_copies_equal(copy - 1, copy)) continue;
-        if ((copy == first || shared_copies_equal(copy, last)) == outermost) ask(grader, index, copy);
+    const LatentClass *class = &grader->classes->items[index];
+    const LatentCopy *first = class->copies, *last = first + class->copy_count - 1;
+    if (class->api_differs || latent_class_is_identical(class)) return;
+    for (const LatentCopy *copy = first; copy <= last; copy++) {
+        if (copy > first && latent_copies_equal(copy - 1, copy)) continue;
+        if ((copy == first || latent_copies_equal(copy, last)) == outermost) ask(grader, index, copy);
     }
 }
 
@@ -133,7 +133,7 @@ static void recall(Arena *arena, Grader *grader, uint64_t key) {
     for (uint32_t i = 0; i < count; i++) map_set(&grader->recalled_positions, known[i].copy, i);
 }
 
-void latent_grade(Arena *arena, Library *library, const Repository *repository, SharedClasses *classes,
+void latent_grade(Arena *arena, Library *library, const Repository *repository, LatentClasses *classes,
                   unsigned threads, const char **faults) {
     Grader grader = {.library = library,
                      .classes = classes,

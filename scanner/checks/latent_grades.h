@@ -6,7 +6,7 @@
 #include "input/library.h"
 
 /* Sets `api_differs`. `faults` has a place for each jar, and gets the first class that was found broken in it. */
-void latent_grade(Arena *arena, Library *library, const Repository *repository, SharedClasses *classes,
+void latent_grade(Arena *arena, Library *library, const Repository *repository, LatentClasses *classes,
                   unsigned threads, const char **faults);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 /* The holdings of one package that several artifacts have, and what was found in it. */
 typedef struct {
     const Holding *first, *end;
-    SharedClasses shared;
+    LatentClasses shared;
 } Contest;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 } Search;
 
 typedef struct {
-    SharedClass class;
+    LatentClass class;
     uint32_t artifact_count, last_artifact;
 } Tally;
 
@@ -37,14 +37,14 @@ static int compare_holdings(const void *first, const void *second) {
 }
 
 static int compare_copies(const void *first, const void *second) {
-    const SharedCopy *a = first, *b = second;
+    const LatentCopy *a = first, *b = second;
     int order = COMPARE(a->size, b->size);
     if (!order) order = COMPARE(a->crc, b->crc);
     return order ? order : COMPARE(a->jar, b->jar);
 }
 
 static int compare_classes(const void *first, const void *second) {
-    return strcmp(((const SharedClass *)first)->simple_name, ((const SharedClass *)second)->simple_name);
+    return strcmp(((const LatentClass *)first)->simple_name, ((const LatentClass *)second)->simple_name);
 }
 
 /* Counts each name's copies and artifacts, and notes for every copy in turn which tally is its name's. */
@@ -73,14 +73,14 @@ static void gather_copies(Arena *arena, const Contest *contest, Tallies *tallies
     for (const Holding *holding = contest->first; holding < contest->end; holding++) {
         for (uint32_t i = 0; i < holding->package->class_count; i++) {
             Tally *tally = &tallies->items[*tally_of_copy++];
-            SharedClass *class = &tally->class;
+            LatentClass *class = &tally->class;
             if (tally->artifact_count < 2) continue;
             if (!class->copies) {
-                class->copies = ARENA_NEW(arena, SharedCopy, class->copy_count);
+                class->copies = ARENA_NEW(arena, LatentCopy, class->copy_count);
                 class->copy_count = 0;
             }
             const ListedClass *listed = &holding->package->classes[i];
-            class->copies[class->copy_count++] = (SharedCopy){listed->size, listed->crc, holding->jar};
+            class->copies[class->copy_count++] = (LatentCopy){listed->size, listed->crc, holding->jar};
         }
     }
 }
@@ -94,7 +94,7 @@ static void search_package(void *context, size_t index, unsigned worker) {
     if (tallies.count) gather_copies(&search->arenas[worker], contest, &tallies, tally_of_copy.items);
     VEC_EACH (tally, &tallies) {
         if (!tally->class.copies) continue;
-        qsort(tally->class.copies, tally->class.copy_count, sizeof(SharedCopy), compare_copies);
+        qsort(tally->class.copies, tally->class.copy_count, sizeof(LatentCopy), compare_copies);
         VEC_PUSH(NULL, &contest->shared, tally->class);
     }
     VEC_SORT(&contest->shared, compare_classes);
@@ -102,7 +102,7 @@ static void search_package(void *context, size_t index, unsigned worker) {
     VEC_FREE(&tally_of_copy);
 }
 
-SharedClasses latent_find_shared(Arena *arena, const Repository *repository, const uint32_t *artifacts,
+LatentClasses latent_find_shared(Arena *arena, const Repository *repository, const uint32_t *artifacts,
                                  unsigned threads) {
     VEC(Holding) holdings = {0};
     for (uint32_t i = 0; i < repository->jars.count; i++)
@@ -117,7 +117,7 @@ SharedClasses latent_find_shared(Arena *arena, const Repository *repository, con
             VEC_PUSH(NULL, &search.contests, (Contest){.first = holdings.items + first, .end = holdings.items + end});
     }
     workers_run(threads, search.contests.count, search_package, &search);
-    SharedClasses shared = {0};
+    LatentClasses shared = {0};
     VEC_EACH (contest, &search.contests) {
         VEC_EACH (class, &contest->shared) VEC_PUSH(NULL, &shared, *class);
         VEC_FREE(&contest->shared);

@@ -1,7 +1,6 @@
 #include "checks/logging.h"
 
 #include "base/text.h"
-#include "checks/factories.h"
 #include "checks/parties.h"
 
 static const char provider_interface[] = "org.slf4j.spi.SLF4JServiceProvider";
@@ -98,7 +97,7 @@ static void check_loop(const World *world, uint32_t loader, Jar *binding, const 
 
 void logging_check(const World *world, Report *report) {
     Arena *arena = &report->arena;
-    uint32_t loader = factories_loader(world->deployment);
+    uint32_t loader = deployment_job_loader(world->deployment);
     Jars bindings = find_bindings(arena, world, loader);
     if (bindings.count == 0) return;
     if (bindings.count > 1)

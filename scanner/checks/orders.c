@@ -28,10 +28,8 @@ static int compare_in_locale(const char *first, const char *second) {
 
 /* Its path within the folder that is sorted. A jar that is only being tried there goes by its name. */
 static const char *sorted_name(const Slot *slot) {
-    const char *path = slot->planned_path ? slot->planned_path : slot->jar->path;
-    size_t length = slot->folder ? strlen(slot->folder) : 0;
-    return length && strncmp(path, slot->folder, length) == 0 && path[length] == '/' ? path + length + 1
-                                                                                     : path_name(path);
+    const char *below = path_below(slot->folder, slot_path(slot));
+    return below ? below : path_name(slot_path(slot));
 }
 
 static int compare_slots_in_locale(const void *a, const void *b) {

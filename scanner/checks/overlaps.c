@@ -21,9 +21,7 @@ static void grade(const World *world, const Ids *copies, Grades *grades) {
         same_bytes &= world_node(world, *copy)->class->content_hash == first->content_hash;
         same_api &= world_node(world, *copy)->class->api_hash == first->api_hash;
     }
-    grades->identical += same_bytes;
-    grades->same_api += !same_bytes && same_api;
-    grades->different_api += !same_bytes && !same_api;
+    grades_count(grades, same_bytes, same_api);
 }
 
 static void add_name(Grouping *grouping, uint32_t loader, uint32_t name) {

@@ -36,7 +36,7 @@ Party *party_add_new(Arena *arena, Finding *finding, const Deployment *deploymen
     return VEC_LAST(&finding->parties);
 }
 
-void party_remark(Arena *arena, Party *party, const char *remark) {
+static void party_remark(Arena *arena, Party *party, const char *remark) {
     party->remark = party->remark ? arena_printf(arena, "%s; %s", party->remark, remark) : arena_string(arena, remark);
 }
 

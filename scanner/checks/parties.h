@@ -13,13 +13,12 @@ void finding_identify(Arena *arena, Finding *finding, const Jar *jar);
 Party *party_add(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part);
 /* For a jar that has none yet; it spares the search. */
 Party *party_add_new(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part);
-void party_remark(Arena *arena, Party *party, const char *remark);
 /* Remarks which library the slashed class belongs to, and its version in that jar, where the jar shows either. */
 void party_name_library(Arena *arena, Party *party, const Jar *jar, const char *class_name);
 void party_say_why_it_wins(Arena *arena, Party *party, const World *world, const Jar *winner, const Jar *loser,
                            const char *class_name);
 
-/* "a", "a and b", "a, b and c", "a, b, c and 4 more". */
+/* "a", "a and b", "a, b and c", "a, b and 4 more". */
 const char *list_in_words(Arena *arena, const Strings *items);
 const char *jars_in_words(Arena *arena, const Jars *jars);
 

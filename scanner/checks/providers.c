@@ -84,7 +84,7 @@ static void inspect(Inspection *inspection, const Placement *placement, const Se
     const World *world = inspection->hierarchy.world;
     Arena *arena = &inspection->report->arena;
     uint32_t loader = placement->loader == 0 && factories_are_created_together(file->interface)
-                          ? factories_loader(world->deployment)
+                          ? deployment_job_loader(world->deployment)
                           : placement->loader;
     uint32_t interface = world_find(world, loader, catalog_name(world->catalog, file->interface));
     if (!world_loads(world, interface)) return;

@@ -34,8 +34,8 @@ static void note_used_classes(Sifting *sifting, const Diagnosis *diagnosis, cons
         map_add(&sifting->packages, package);
         map_set(&sifting->positions, hash_mix(package, hash_text(listed->simple_name)),
                 (uint32_t)sifting->classes.count);
-        bool is_hudis = text_starts(name, "org.apache.hudi.") || reach_is_entry(diagnosis->reach, node);
-        VEC_PUSH(NULL, &sifting->classes, (UsedClass){listed->crc, is_entry_jar && !is_hudis});
+        bool is_own = text_starts(name, "org.apache.hudi.") || reach_is_entry(diagnosis->reach, node);
+        VEC_PUSH(NULL, &sifting->classes, (UsedClass){listed->crc, is_entry_jar && !is_own});
     }
     arena_free(&scratch);
 }

@@ -23,14 +23,6 @@ static uint32_t find_in(const World *world, uint32_t loader, const char *class_n
     return name == NONE ? NONE : world_find(world, loader, name);
 }
 
-/* The job's loader sees most of what a log can name. */
-static uint32_t job_loader(const Deployment *deployment) {
-    uint32_t job = 0;
-    for (uint32_t i = 0; i < deployment->loaders.count; i++)
-        if (deployment->loaders.items[i].kind == LOADER_USER) job = i;
-    return job;
-}
-
 static uint32_t find_anywhere(const World *world, uint32_t first_loader, const char *class_name) {
     uint32_t node = find_in(world, first_loader, class_name);
     for (uint32_t loader = 0; node == NONE && loader < world->deployment->loaders.count; loader++)
@@ -385,7 +377,7 @@ static Verdict look_up(Lookup *lookup) {
 }
 
 Verdict explain_lookup(Arena *arena, Workspace *workspace, const World *world, const LogError *error) {
-    uint32_t loader = job_loader(world->deployment), caller = find_anywhere(world, loader, error->caller);
+    uint32_t loader = deployment_job_loader(world->deployment), caller = find_anywhere(world, loader, error->caller);
     /* A reference resolves through its class's own loader; reflection usually goes through the job's. */
     bool linked = error->wording.type && text_ends(error->wording.type, "Error");
     if (linked && caller != NONE && world_jar(world, caller)) loader = world_placement(world, caller)->loader;

@@ -39,6 +39,12 @@ const Slot *deployment_find(const Deployment *deployment, const Jar *jar, uint32
     return NULL;
 }
 
+uint32_t deployment_job_loader(const Deployment *deployment) {
+    VEC_EACH (loader, &deployment->loaders)
+        if (loader->kind == LOADER_USER) return (uint32_t)(loader - deployment->loaders.items);
+    return 0;
+}
+
 static bool is_within(const Jar *jar, const Jar *outer) {
     while (jar && jar != outer) jar = jar->outer;
     return jar != NULL;
@@ -127,6 +133,10 @@ Delegation loader_delegation(const Loader *loader, const char *class_name) {
     VEC_EACH (rule, &loader->rules)
         if (has_dotted_prefix(class_name, rule->prefix)) return rule->delegation;
     return loader->delegation;
+}
+
+const char *slot_path(const Slot *slot) {
+    return slot->planned_path ? slot->planned_path : slot->jar->path;
 }
 
 bool slots_ordered_together(const Slot *a, const Slot *b) {

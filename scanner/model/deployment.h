@@ -131,6 +131,8 @@ Deployment deployment_copy(Arena *arena, const Deployment *deployment);
 Jars deployment_jars(Arena *arena, const Deployment *deployment);
 /* The jar's first slot, or NULL. `loader` may be NULL. */
 const Slot *deployment_find(const Deployment *deployment, const Jar *jar, uint32_t *loader);
+/* The position of the job's loader, in which engines also look up their services; without one, the system's. */
+uint32_t deployment_job_loader(const Deployment *deployment);
 /* Takes the jar, and all that is nested in it, out of every loader. */
 void deployment_remove(Deployment *deployment, const Jar *jar);
 /* Stands for everything in the inputs that can change a result. */
@@ -138,6 +140,8 @@ uint64_t inputs_hash(const Inputs *inputs);
 
 /* For a slashed class name. */
 Delegation loader_delegation(const Loader *loader, const char *class_name);
+/* Where its file is, after the changes so far. */
+const char *slot_path(const Slot *slot);
 bool slots_ordered_together(const Slot *a, const Slot *b);
 const char *engine_name(Engine engine);
 

@@ -31,6 +31,10 @@ const char *report_jar_place(const Report *report, const char *path) {
     return path_name(path);
 }
 
+void grades_count(Grades *grades, bool same_bytes, bool same_api) {
+    ++*(same_bytes ? &grades->identical : same_api ? &grades->same_api : &grades->different_api);
+}
+
 size_t grades_total(const Grades *grades) {
     return (size_t)grades->identical + grades->same_api + grades->different_api;
 }

@@ -191,6 +191,8 @@ const char *action_name(Action action);
 size_t report_count(const Report *report, Severity severity);
 /* A jar's path inside its install, or else its file name: the same on every node. */
 const char *report_jar_place(const Report *report, const char *path);
+/* Counts one more class, by how its copies compare. */
+void grades_count(Grades *grades, bool same_bytes, bool same_api);
 size_t grades_total(const Grades *grades);
 /* Most important first; the order is total, so it does not depend on the order of discovery. */
 void report_sort_findings(Report *report);
