@@ -3,16 +3,7 @@
 #ifndef JARCLASH_COMMANDS_EXPLAIN_LOOKUP_H
 #define JARCLASH_COMMANDS_EXPLAIN_LOOKUP_H
 
-#include "log/log.h"
-#include "model/report.h"
-#include "workspace.h"
-
-typedef struct {
-    const char *answer;
-    const char *culprit;    /* a jar's path, or NULL */
-    const char *class_name; /* the class whose copies are at fault, or NULL */
-    bool possible;          /* these jars can produce the error */
-} Verdict;
+#include "commands/explain_verdict.h"
 
 /* The world is one of the workspace's deployments, linked. All text is in the arena. */
 Verdict explain_lookup(Arena *arena, Workspace *workspace, const World *world, const LogError *error);
