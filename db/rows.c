@@ -90,22 +90,28 @@ bool rows_read_result(Connection *connection, Arena *arena, uint64_t key, Cursor
     return read_blob(connection, arena, "results", query, key, result);
 }
 
+static void visit_row(Connection *connection, sqlite3_stmt *row, PackageVisitor *visit, void *context) {
+    sqlite3_stmt *rest = connection_query(connection,
+                                          "SELECT contents, path, ifnull(outer_file, path) FROM packages p CROSS JOIN "
+                                          "jars ON jars.id = jar WHERE p.rowid = ?",
+                                          "i", column_number(row, 0));
+    Arena scratch = {0};
+    ListedPackage package = {.name = column_text(row, 1)};
+    if (connection_next(connection, rest) &&
+        records_decode_package(&scratch, column_bytes(row, 2), column_bytes(rest, 0), &package))
+        visit(context, &package, column_text(rest, 1), column_text(rest, 2));
+    arena_free(&scratch);
+}
+
+/* The text is sought here, since SQLite's instr goes byte by byte. */
 void rows_search(Connection *connection, PackageSearch search, PackageVisitor *visit, void *context) {
-#define SEARCH_WHERE(condition)                                                                                        \
-    "SELECT name, p.classes, contents, path, ifnull(outer_file, path) FROM packages p CROSS JOIN jars ON jars.id = "   \
-    "jar "                                                                                                             \
-    "WHERE " condition " AND instr(CAST(p.classes AS BLOB), CAST(?2 AS BLOB))"
+#define SEARCH_WHERE(condition) "SELECT rowid, name, classes FROM packages WHERE " condition
     const char *sql = search.whole_name ? SEARCH_WHERE("name = ?1")
                       : *search.package ? SEARCH_WHERE("name >= ?1 AND name < ?1 || CAST(x'ff' AS TEXT)")
                                         : SEARCH_WHERE("?1 = ''");
-    sqlite3_stmt *query = connection_query(connection, sql, "tt", search.package, search.text);
-    while (connection_next(connection, query)) {
-        Arena scratch = {0};
-        ListedPackage package = {.name = column_text(query, 0)};
-        if (records_decode_package(&scratch, column_bytes(query, 1), column_bytes(query, 2), &package))
-            visit(context, &package, column_text(query, 3), column_text(query, 4));
-        arena_free(&scratch);
-    }
+    sqlite3_stmt *query = connection_query(connection, sql, "t", search.package);
+    while (connection_next(connection, query))
+        if (strstr(column_text(query, 2), search.text)) visit_row(connection, query, visit, context);
 }
 
 JarRecord rows_prepare(const Jar *jar) {

@@ -79,7 +79,8 @@ static void probe_jar(void *context, size_t index, unsigned worker) {
     map_reserve(&names, jar->probes.count);
     for (uint32_t i = 0; i < jar->probes.count; i++) map_set(&names, jar->probes.items[i].name_hash, i);
     Arena scratch = {0};
-    const JarCode *code = library_sample(&scratch, grader->library, jar->jar, &names, worker);
+    const JarCode *code =
+        library_sample(&scratch, grader->library, jar->jar, (SampleNames){&names, UINT64_MAX}, worker);
     for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
         Probe *probe = &jar->probes.items[map_get(&names, code->types[class->type].hash)];
         if (class->release > probe->release) continue;

@@ -12,9 +12,10 @@
 #include "deploy/inputs.h"
 
 typedef struct {
-    Jar jar;     /* a copy, whose code is the sample */
+    Jar jar;     /* a copy, whose code is the sample; first, so that a Jar leads to its Sample */
     Map names;   /* wanted; once it is parsed, to the position of each one's oldest release */
     Arena arena; /* owns its code */
+    uint64_t name_lengths, class_bytes;
 } Sample;
 
 typedef struct {
@@ -84,7 +85,9 @@ static void want_sample(Which *which, const Match *match) {
         *sampled = &(*VEC_LAST(&which->samples))->jar;
         **sampled = *match->jar;
     }
-    map_set(&((Sample *)*sampled)->names, name_hash(which, match->name), NONE - 1);
+    Sample *sample = (Sample *)*sampled;
+    if (map_add(&sample->names, name_hash(which, match->name))) sample->class_bytes += match->size;
+    sample->name_lengths |= sample_length_bit(strlen(match->name));
 }
 
 /* Parses each deployed copy, for the winners, and where copies differ the first of each variant. */
@@ -116,11 +119,17 @@ static void add_classes(Which *which) {
     }
 }
 
+/* So that no worker is left with a long task, and each one's buffers need not grow after its first. */
+static int largest_first(const void *first, const void *second) {
+    return COMPARE((*(Sample *const *)second)->class_bytes, (*(Sample *const *)first)->class_bytes);
+}
+
 static void parse_sample(void *context, size_t index, unsigned worker) {
     const Which *which = context;
     Sample *sample = which->samples.items[index];
+    SampleNames names = {&sample->names, sample->name_lengths};
     const JarCode *code = sample->jar.code =
-        library_sample(&sample->arena, which->library, &sample->jar, &sample->names, worker);
+        library_sample(&sample->arena, which->library, &sample->jar, names, worker);
     map_free(&sample->names);
     for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
         uint64_t name = code->types[code->classes[i].type].hash;
@@ -161,6 +170,7 @@ static void compare_copies(Which *which) {
 
 static void answer_matches(Which *which) {
     add_classes(which);
+    VEC_SORT(&which->samples, largest_first);
     workers_run(which->options->threads, which->samples.count, parse_sample, which);
     compare_copies(which);
     if (which->deployed_count) {

@@ -240,9 +240,9 @@ bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buf
     return read || FAIL(error, "%s: %s", jar->path, error->message);
 }
 
-JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, const Map *names, unsigned worker) {
+JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker) {
     bool failed;
-    JarCode *code = samples_parse(arena, reader_builder(&library->readers[worker]), jar, names, &failed);
+    JarCode *code = samples_parse(arena, &library->readers[worker], jar, names, &failed);
     if (failed) library->fleeting = true;
     return code;
 }

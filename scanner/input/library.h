@@ -34,9 +34,20 @@ void library_load(Library *library, const Jars *jars, unsigned parts);
 
 /* Replaces the buffer's contents with one entry's. It opens the jar, so it is for the odd file. */
 bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error);
-/* The API of the classes whose slashed names' hashes are keys of the map, in all their releases. The jar must have its
- * facts. `worker` is as in a WorkerTask.  */
-JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, const Map *names, unsigned worker);
+
+/* A few classes, by their slashed names. */
+typedef struct {
+    const Map *hashes; /* as its keys */
+    uint64_t lengths;  /* the union of sample_length_bit over the names, or all ones. It spares hashing the others */
+} SampleNames;
+
+static inline uint64_t sample_length_bit(size_t name_length) {
+    return UINT64_C(1) << name_length % 64;
+}
+
+/* The API of those of the classes that can be found, in all their releases. The jar must have its facts. `worker` is
+ * as in a WorkerTask. */
+JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker);
 
 /* For queries of its own; NULL where there is none. */
 struct Index *library_index(Library *library);

@@ -2,50 +2,53 @@
 
 #include "base/hash.h"
 #include "input/bounds.h"
-#include "input/parsing.h"
 
 #include <string.h>
 
 typedef struct {
-    const Map *names;
+    SampleNames names;
     bool multi_release;
 } Wanted;
+
+static bool is_named(const SampleNames *names, const char *name, size_t length) {
+    return names->lengths & sample_length_bit(length) && map_has(names->hashes, hash_bytes(name, length));
+}
 
 static bool is_wanted(const void *context, const char *name, size_t length) {
     const Wanted *wanted = context;
     size_t suffix_length = strlen(".class");
     /* Most entries are turned away by this alone. */
     if (length > suffix_length && name[0] != 'M' && name[length - 1] != '/' &&
-        !map_has(wanted->names, hash_bytes(name, length - suffix_length)))
+        !is_named(&wanted->names, name, length - suffix_length))
         return false;
     ClassEntry as;
     return classes_name_entry(name, length, wanted->multi_release, &as) &&
-           map_has(wanted->names, hash_bytes(as.name, as.name_length));
+           is_named(&wanted->names, as.name, as.name_length);
 }
 
-static void parse_all(CodeBuilder *builder, Container *container, bool multi_release) {
+static void parse_all(Reader *reader, Container *container, bool multi_release) {
     JarListing listing;
     StoredClasses classes = classes_list(&container->arena, &container->entries, multi_release, &listing);
-    Buffer contents = {0};
+    CodeBuilder *builder = reader_builder(reader);
+    Buffer *contents = &reader->sampled;
     VEC_EACH (class, &classes) {
         EntryStatus status =
-            class->entry->size <= CLASS_MAX_BYTES ? container_read(container, class->entry, &contents) : ENTRY_CORRUPT;
+            class->entry->size <= CLASS_MAX_BYTES ? container_read(container, class->entry, contents) : ENTRY_CORRUPT;
         if (status == ENTRY_READ)
-            code_builder_parse_api(builder, class->as, contents.items, contents.count);
+            code_builder_parse_api(builder, class->as, contents->items, contents->count);
         else
             parsing_add_unread(builder, class->as, status);
     }
-    buffer_free(&contents);
     VEC_FREE(&classes);
 }
 
-JarCode *samples_parse(Arena *arena, CodeBuilder *builder, const Jar *jar, const Map *names, bool *failed) {
+JarCode *samples_parse(Arena *arena, Reader *reader, const Jar *jar, SampleNames names, bool *failed) {
     Wanted wanted = {names, jar->facts.multi_release};
     Container container;
     Error ignored;
     if (container_open(&container, jar, NULL, (EntryFilter){.wants = is_wanted, .context = &wanted}, &ignored))
-        parse_all(builder, &container, wanted.multi_release);
+        parse_all(reader, &container, wanted.multi_release);
     *failed = container_failure(&container);
     container_close(&container);
-    return code_builder_finish(arena, builder);
+    return code_builder_finish(arena, reader_builder(reader));
 }
