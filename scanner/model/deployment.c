@@ -53,9 +53,16 @@ static bool is_within(const Jar *jar, const Jar *outer) {
 void deployment_remove(Deployment *deployment, const Jar *jar) {
     VEC_EACH (loader, &deployment->loaders) {
         size_t kept = 0;
-        VEC_EACH (slot, &loader->slots)
-            if (!is_within(slot->jar, jar) && slot->named_by != jar) loader->slots.items[kept++] = *slot;
+        Map gone = {0};
+        map_add(&gone, jar->id);
+        VEC_EACH (slot, &loader->slots) {
+            if (is_within(slot->jar, jar) || (slot->named_by && map_has(&gone, slot->named_by->id)))
+                map_add(&gone, slot->jar->id);
+            else
+                loader->slots.items[kept++] = *slot;
+        }
         loader->slots.count = kept;
+        map_free(&gone);
     }
 }
 
