@@ -90,9 +90,11 @@ static void want_sample(Which *which, const Match *match) {
     sample->name_lengths |= sample_length_bit(strlen(match->name));
 }
 
-/* Parses each deployed copy, for the winners, and where copies differ the first of each variant. */
+/* Wants each deployed copy parsed, for the winners; where copies differ, the first of each variant; and one copy of
+ * the only match, for its superclass. */
 static void add_class(Which *which, const Match *first, const Match *end) {
     Arena *arena = &which->answer->arena;
+    if (which->jars.count && (size_t)(end - first) == which->matches.count) want_sample(which, first);
     WhichClass class = {.name = arena_string(arena, first->name)};
     Map variants = {0};
     for (const Match *match = first; match < end; match++) {
@@ -168,12 +170,17 @@ static void compare_copies(Which *which) {
     }
 }
 
-static void answer_matches(Which *which) {
+/* A superclass is shown only if its copies differ in API. */
+static void answer_matches(Which *which, bool inherited) {
     add_classes(which);
     VEC_SORT(&which->samples, largest_first);
     workers_run(which->options->threads, which->samples.count, parse_sample, which);
     compare_copies(which);
-    if (which->deployed_count) {
+    WhichClass *first = which->answer->classes.items;
+    first->inherited = inherited;
+    if (inherited && first->likeness != LIKENESS_DIFFERENT_API) {
+        which->answer->classes.count = 0;
+    } else if (which->deployed_count) {
         Catalog catalog;
         catalog_init(&catalog, which->jdk, which->options->threads);
         VEC_EACH (deployment, &which->inputs.deployments)
@@ -196,15 +203,13 @@ static void add_superclasses(Which *which) {
     while (which->superclass && map_add(&seen, hash_text(which->superclass))) {
         Query query = query_for_class(&which->scratch, which->superclass);
         which->matches = which_search_jars(&which->scratch, which->library, &query, &which->jars);
-        if (which->matches.count < 2) break;
+        if (!which->matches.count) break;
         WhichAnswer part = {0};
         which->answer = &part;
-        answer_matches(which);
+        answer_matches(which, true);
         which->answer = answer;
         arena_adopt(&answer->arena, &part.arena);
-        part.classes.items[0].inherited = true;
-        if (part.classes.items[0].likeness == LIKENESS_DIFFERENT_API)
-            VEC_PUSH(&answer->arena, &answer->classes, part.classes.items[0]);
+        VEC_EACH (class, &part.classes) VEC_PUSH(&answer->arena, &answer->classes, *class);
     }
     map_free(&seen);
 }
@@ -221,8 +226,8 @@ bool which_run(const ScanOptions *options, const char *query, WhichAnswer *answe
     const char *nested = searched && !which.matches.count ? query_as_nested(&which.scratch, query) : NULL;
     if (nested) searched = search(&which, nested, error);
     if (searched) note_unsearched(&which);
-    if (searched && which.matches.count) answer_matches(&which);
-    if (answer->classes.count == 1 && which.matches.count > 1) add_superclasses(&which);
+    if (searched && which.matches.count) answer_matches(&which, false);
+    if (answer->classes.count == 1) add_superclasses(&which);
     jdk_close(which.jdk);
     Error closing;
     if (!library_close(which.library, &closing) && searched) searched = FAIL(error, "%s", closing.message);

@@ -65,6 +65,14 @@ class Which(harness.Case):
         text = self.jarclash("which", "p.Sub", "lib", status=0).stdout
         self.assertRegex(text, r"(?s)p\.Sub: 2 copies, identical.*inherits from p\.Lib.*added.*used by a\.App\.main")
 
+    def test_a_superclass_that_differs_is_shown_above_classes_with_one_copy(self):
+        own = compile_java("package a; public class Mid extends p.Sub {}", "package a; public class Leaf extends Mid {}", against=[library(2)])
+        self.jar("lib/own.jar", own)
+        for artifact in ("a-old", "new", "own"):
+            self.write(f"m2/g/{artifact}/1/{artifact}-1.jar", (self.tmp / f"lib/{artifact}.jar").read_bytes())
+        for path in ("lib", "m2"):
+            self.assertEqual([(each["name"], each["inherited"]) for each in self.classes("a.Leaf", path)], [("a.Leaf", False), ("p.Lib", True)])
+
     def test_the_jdk_wins_its_own_package(self):
         own = compile_java("package org.w3c.dom; public interface Node {}")
         winner = self.classes("org.w3c.dom.Node", self.jar("xml.jar", own))[0]["winners"][0]
