@@ -181,10 +181,12 @@ char *coordinates_for_maven(Arena *arena, const Coordinates *coordinates) {
                         classifier ? ":jar:" : "", classifier ? classifier : "");
 }
 
-char *caches_absence(Arena *arena, const Strings *caches, const char *lister, const Coordinates *wanted) {
+char *caches_absence(const Resolver *resolver, const Strings *caches, const char *lister, const Coordinates *wanted) {
+    Arena *arena = resolver->arena;
     const char *artifact = coordinates_for_maven(arena, wanted);
     const char *target = "";
-    if (caches->count && !text_ends(caches->items[0], "/.m2/repository") && !strstr(caches->items[0], "/."))
+    /* Without --repository, the place that Maven fetches to by itself is searched. */
+    if (resolver->options->repository && caches->count)
         target = arena_printf(arena, " -Dmaven.repo.local=%s", escape_text(arena, ESCAPE_SHELL, caches->items[0]));
     return arena_printf(
         arena,

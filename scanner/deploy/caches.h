@@ -21,7 +21,7 @@ const char *caches_locate(Arena *arena, const Strings *caches, const Coordinates
 /* Every version and classifier of the artifact that holds code, each once, oldest first. */
 CachedJars caches_list(Arena *arena, const Strings *caches, const char *group, const char *artifact);
 /* Says that what `lister` lists is in none of the caches, with the command that gets it. */
-char *caches_absence(Arena *arena, const Strings *caches, const char *lister, const Coordinates *wanted);
+char *caches_absence(const Resolver *resolver, const Strings *caches, const char *lister, const Coordinates *wanted);
 /* "g:a:1.0:jar:core", as Maven's dependency plugin takes it. */
 char *coordinates_for_maven(Arena *arena, const Coordinates *coordinates);
 

@@ -50,7 +50,7 @@ static void take_plain_folder(Resolver *resolver, Sorted *sorted, const char *fo
     VEC_EACH (jar, &walk->jars) {
         Install install;
         Coordinates ignored;
-        if (install_around(arena, *jar, &install) && !layout_read(&reader, *jar, &ignored))
+        if (install_around(resolver, *jar, &install) && !layout_read(&reader, *jar, &ignored))
             add_install(resolver, sorted, install);
     }
     size_t before = sorted->loose.slots.count;
@@ -105,10 +105,11 @@ static bool take_path(Resolver *resolver, Sorted *sorted, const char *path) {
         return FAIL(resolver->error, "%s: %s", path, strerror(errno));
     }
     if (S_ISDIR(status.st_mode)) return take_folder(resolver, sorted, path);
-    if (path_is_archive(path))
-        search_path_add(&sorted->loose, path_absolute(resolver->arena, path), (Slot){.origin = ORIGIN_ARGUMENTS});
-    else
-        VEC_PUSH(resolver->arena, &sorted->build_outputs, path);
+    const char *file = path_absolute(resolver->arena, path);
+    if (path_is_archive(file))
+        search_path_add(&sorted->loose, file, (Slot){.origin = ORIGIN_ARGUMENTS});
+    else if (!strings_contain(&sorted->build_outputs, file))
+        VEC_PUSH(resolver->arena, &sorted->build_outputs, file);
     return true;
 }
 
@@ -136,7 +137,6 @@ static bool add_installed(Resolver *resolver, const Sorted *sorted, const Instal
     VEC_EACH (other, &sorted->installs)
         if (other != install && text_equal(other->home, install->home)) deployment.name = install->lib;
     deployment.classpath_file = sorted->plain.classpath_file;
-    VEC_EACH (notice, &sorted->plain.notices) VEC_PUSH(resolver->arena, &deployment.notices, *notice);
     Assembly assembly = {.resolver = resolver, .deployment = &deployment, .job = job};
     if (!assemble[install->engine](&assembly)) return false;
     VEC_PUSH(resolver->arena, &resolver->inputs->deployments, deployment);
@@ -155,6 +155,13 @@ static bool add_deployments(Resolver *resolver, Sorted *sorted) {
     VEC_EACH (path, &sorted->build_outputs)
         if (!project_take_saved(resolver, *path, &job.slots)) return false;
     if (resolver->options->maven_project && !project_take_maven(resolver, &job.slots)) return false;
+    /* What gathering the job's jars met with passes to the deployments that took them. */
+    VEC_EACH (deployment, &inputs->deployments) {
+        Strings notices = {0};
+        VEC_EACH (notice, &sorted->plain.notices) VEC_PUSH(resolver->arena, &notices, *notice);
+        VEC_EACH (notice, &deployment->notices) VEC_PUSH(resolver->arena, &notices, *notice);
+        deployment->notices = notices;
+    }
     VEC_EACH (problem, &inputs->problems)
         if (problem->owner == sorted->plain.name && inputs->deployments.count)
             problem->owner = inputs->deployments.items[0].name;

@@ -37,12 +37,6 @@ static Install install_at(Arena *arena, Engine engine, const char *lib) {
     return (Install){engine, has_home ? parent : lib, lib};
 }
 
-bool install_around(Arena *arena, const char *jar, Install *install) {
-    Engine engine = engine_named(path_name(jar));
-    if (engine) *install = install_at(arena, engine, path_parent(arena, jar));
-    return engine;
-}
-
 static bool any_named(const Strings *jars, const char *prefix) {
     VEC_EACH (jar, jars)
         if (text_starts(path_name(*jar), prefix)) return true;
@@ -79,6 +73,16 @@ static bool recognise_lib(Resolver *resolver, const char *lib, bool by_contents,
     if (!engine && by_contents && walk.jars.count) engine = engine_of_contents(resolver, &walk.jars);
     if (engine) *install = install_at(arena, engine, lib);
     return engine;
+}
+
+bool install_around(Resolver *resolver, const char *jar, Install *install) {
+    const char *name = path_name(jar), *folder = path_parent(resolver->arena, jar);
+    if (engine_named(name) || text_starts(name, "hive-exec")) return recognise_lib(resolver, folder, false, install);
+    if (!text_ends(folder, "/" HADOOP_COMMON)) return false;
+    size_t home_length = strlen(folder) - strlen("/" HADOOP_COMMON);
+    *install =
+        (Install){ENGINE_HADOOP, arena_substring(resolver->arena, folder, home_length ? home_length : 1), folder};
+    return true;
 }
 
 bool install_recognise(Resolver *resolver, const char *folder, Install *install) {

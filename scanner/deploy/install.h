@@ -11,8 +11,8 @@ typedef struct {
 
 /* Whether the folder is an install's home, or its lib/ or jars/. It opens only jars that are sure to be needed. */
 bool install_recognise(Resolver *resolver, const char *folder, Install *install);
-/* Whether this file's name alone shows that it lies in an install. */
-bool install_around(Arena *arena, const char *jar, Install *install);
+/* Whether file names alone show that the jar's folder is an install's lib/ or the like. */
+bool install_around(Resolver *resolver, const char *jar, Install *install);
 /* Marks the engine's jar in the system loader, and reads its versions. Finds the engine too, if that is not set. */
 void install_identify_engine(Arena *arena, Deployment *deployment, Slots *system);
 /* flink-dist, by its name or else its contents; NULL if it is not among the slots. */

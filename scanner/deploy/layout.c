@@ -129,6 +129,11 @@ static const char *guess_group_start(const LayoutReader *reader, const char *fol
 
 static bool read_maven(LayoutReader *reader, const char *path, const PathEnd *end, Coordinates *found) {
     if (!end->offsets[2] || !read_file_name(end->parts[0], end->parts[2], end->parts[1], found)) return false;
+    /* In hadoop/common/hadoop-common-3.3.4.jar, "common" is no version. */
+    if (found->classifier && strchr(found->classifier, '.') && !strpbrk(found->version, "0123456789")) {
+        *found = (Coordinates){0};
+        return false;
+    }
     const char *folders = arena_substring(reader->arena, path, end->offsets[2] - 1);
     bool known = (reader->known_prefix && path_is_within(folders, reader->known_prefix)) ||
                  learn_from_pom(reader, path, folders, found);

@@ -9,7 +9,6 @@
 #include "deploy/layout.h"
 #include "deploy/maven.h"
 #include "deploy/mediation.h"
-#include "deploy/nested.h"
 #include "deploy/tree.h"
 
 /* From a jar up to its artifact's folder, in the deepest layout. */
@@ -25,12 +24,6 @@ typedef struct {
     Strings caches;
     Trees trees;
 } Source;
-
-static bool is_module(const Source *source, const Coordinates *wanted) {
-    VEC_EACH (tree, &source->trees)
-        if (coordinates_compete(&tree->module, wanted)) return true;
-    return false;
-}
 
 static bool is_needed(const Source *source, const Dependency *node) {
     return node->is_jar && !node->omitted && (source->for_tests || !text_equal(node->scope, "test"));
@@ -86,7 +79,7 @@ static void report_absent(const Source *source, const Project *project, Deployme
             node->jar = NULL;
         } else if (node->jar || node->omitted) {
             continue;
-        } else if (is_module(source, at) || (project->tool == BUILD_GRADLE && text_equal(at->group, "project"))) {
+        } else if (node->is_module) {
             ADD_NOTICE(resolver, deployment,
                        "The classes of the module %s were left out; pass its jar as a path to check them.",
                        at->artifact);
@@ -98,27 +91,36 @@ static void report_absent(const Source *source, const Project *project, Deployme
             const char *expected = source->caches.count ? layout_maven_path(arena, source->caches.items[0], at)
                                                         : layout_file_name(arena, at);
             resolver_add_problem(resolver, deployment->name, true, expected,
-                                 caches_absence(arena, &source->caches, path_name(source->path), at));
+                                 caches_absence(resolver, &source->caches, path_name(source->path), at));
         }
     }
 }
 
+static void add_output(SearchPath *path, const char *parent, const char *name) {
+    const char *folder = path_join(path->resolver->arena, parent, name);
+    if (path_is_directory(folder))
+        search_path_add(path, folder, (Slot){.origin = "the project's own classes", .is_job = true});
+}
+
+/* Gradle has a folder for each language. */
 static void add_own_classes(const Source *source, SearchPath *path) {
-    static const char *const folders[] = {"target/test-classes", "target/classes", "build/classes/java/main",
-                                          "build/classes/scala/main"};
+    static const struct {
+        const char *maven, *gradle;
+    } outputs[] = {{"target/test-classes", "test"}, {"target/classes", "main"}};
     Arena *arena = source->resolver->arena;
-    search_path_add_unpacked(path, source->job, 0);
-    for (size_t i = !source->for_tests; i < COUNT_OF(folders) && !source->job->count && source->trees.count <= 1; i++) {
-        const char *folder = path_join(arena, path_parent(arena, source->path), folders[i]);
-        if (path_is_directory(folder))
-            search_path_add(path, folder, (Slot){.origin = "the project's own classes", .is_job = true});
+    const char *home = path_parent(arena, source->path);
+    Strings languages = walk_subfolders(arena, path_join(arena, home, "build/classes"));
+    for (size_t i = !source->for_tests; i < COUNT_OF(outputs); i++) {
+        add_output(path, home, outputs[i].maven);
+        VEC_EACH (language, &languages) add_output(path, *language, outputs[i].gradle);
     }
 }
 
 static void add_deployment(const Source *source, Deployment *deployment, const Slots *dependencies) {
     Assembly assembly = {.resolver = source->resolver, .deployment = deployment};
     SearchPath path = assembly_search_path(&assembly);
-    add_own_classes(source, &path);
+    search_path_add_slots(&path, source->job);
+    if (!source->job->count && source->trees.count <= 1) add_own_classes(source, &path);
     search_path_add_slots(&path, dependencies);
     assembly_add_loader(&assembly, (Loader){.kind = LOADER_SYSTEM}, &path);
     VEC_PUSH(source->resolver->arena, &source->resolver->inputs->deployments, *deployment);
@@ -169,7 +171,7 @@ static void add_listed_jar(const Source *source, const char *element, SearchPath
         VEC_LAST(&path->slots)->jar->coordinates = wanted;
     } else {
         resolver_add_problem(resolver, path->deployment->name, true, element,
-                             caches_absence(arena, &source->caches, label, &wanted));
+                             caches_absence(resolver, &source->caches, label, &wanted));
     }
 }
 
@@ -207,7 +209,7 @@ static bool source_open(Source *source, const char *text, Strings *lines) {
 }
 
 bool project_take_saved(Resolver *resolver, const char *path, const Slots *job) {
-    Source source = {.resolver = resolver, .path = path_absolute(resolver->arena, path), .job = job};
+    Source source = {.resolver = resolver, .path = path, .job = job};
     Strings lines;
     if (!source_open(&source, file_read_text(resolver->arena, path, resolver->error), &lines)) return false;
     VEC_EACH (tree, &source.trees) add_tree(&source, tree);
@@ -217,7 +219,7 @@ bool project_take_saved(Resolver *resolver, const char *path, const Slots *job) 
 static bool lacks_jars(const Source *source) {
     VEC_EACH (tree, &source->trees)
         VEC_EACH (node, &tree->project.dependencies)
-            if (is_needed(source, *node) && !is_module(source, &(*node)->coordinates) &&
+            if (is_needed(source, *node) && !(*node)->is_module &&
                 !caches_locate(source->resolver->arena, &source->caches, &(*node)->coordinates))
                 return true;
     return false;

@@ -6,7 +6,8 @@
 
 /* Each adds a deployment for every module, with the `job` slots first on its classpath. */
 
-/* From the saved output of dependency:tree, dependency:build-classpath or Gradle's dependencies task. */
+/* From the saved output of dependency:tree, dependency:build-classpath or Gradle's dependencies task, by its
+ * absolute path. */
 bool project_take_saved(Resolver *resolver, const char *path, const Slots *job);
 /* From --maven. */
 bool project_take_maven(Resolver *resolver, const Slots *job);

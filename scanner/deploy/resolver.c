@@ -13,7 +13,8 @@ static bool names_jar(Resolver *resolver, const char *wanted, const Jar *jar) {
     Arena *arena = resolver->arena;
     if (text_equal(wanted, jar->name) || text_equal(wanted, jar->path)) return true;
     if (strchr(wanted, '/'))
-        return text_equal(path_name(wanted), jar->name) && text_equal(path_absolute(arena, wanted), jar->path);
+        return text_equal(path_name(wanted), jar->name) &&
+               text_equal(path_absolute(arena, wanted), path_absolute(arena, jar->path));
     if (text_starts(jar->name, wanted) && text_equal(jar->name + strlen(wanted), ".jar")) return true;
     Coordinates identity = jar_identity(arena, jar);
     const char *colon = strchr(wanted, ':');

@@ -81,7 +81,7 @@ static void add_package(Assembly *assembly, const Strings *caches, const Coordin
         VEC_LAST(&path->slots)->jar->coordinates = *wanted;
     } else {
         resolver_add_problem(resolver, assembly->deployment->name, true, name,
-                             caches_absence(arena, caches, PACKAGES, wanted));
+                             caches_absence(resolver, caches, PACKAGES, wanted));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "deploy/tree.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -22,6 +23,7 @@ typedef struct {
     Trees *trees;
     Coordinates module; /* of the tree that the next node starts */
     bool starts_tree;
+    Map modules;               /* Maven's, by module_key; with those that have no tree, since they depend on nothing */
     const char *configuration; /* Gradle's, from the last heading */
     Dependency *open[TREE_MAX_DEPTH];
     size_t open_count;
@@ -79,7 +81,9 @@ static bool read_maven_node(Arena *arena, const char *text, Dependency *node) {
 /* GROUP:ARTIFACT[:ASKED] [-> CHOSEN], where CHOSEN is a version, other coordinates or a project. */
 static bool read_gradle_node(Arena *arena, const char *text, Dependency *node) {
     const char *arrow = strstr(text, " -> "), *chosen = arrow ? arrow + strlen(" -> ") : text;
+    if (text_starts(chosen, "root project ")) chosen += strlen("root ");
     if (text_starts(chosen, "project ")) {
+        node->is_module = true;
         const char *name = chosen + strlen("project ");
         node->coordinates =
             (Coordinates){"project", arena_substring(arena, name, strcspn(name, " ")), "unspecified", NULL};
@@ -139,6 +143,10 @@ static bool take_gradle_line(TreeReader *reader, Indent indent) {
     return add_node(reader, BUILD_GRADLE, depth, node);
 }
 
+static uint64_t module_key(const Coordinates *at) {
+    return hash_mix(hash_mix(hash_text(at->group), hash_text(at->artifact)), hash_text(at->version));
+}
+
 /* A Maven module's own coordinates, or Gradle's headings: "Project ':app'", "runtimeClasspath - Runtime...". */
 static void take_heading(TreeReader *reader, const char *line) {
     Strings parts = strchr(line, ' ') ? (Strings){0} : split_coordinates(reader->arena, line);
@@ -146,6 +154,7 @@ static void take_heading(TreeReader *reader, const char *line) {
     while (isalnum((unsigned char)line[word])) word++;
     if (parts.count == 4 || parts.count == 5) {
         reader->module = (Coordinates){parts.items[0], parts.items[1], *VEC_LAST(&parts), NULL};
+        map_add(&reader->modules, module_key(&reader->module));
         reader->starts_tree = true;
     } else if (text_starts(line, "Project '") || text_starts(line, "Root project")) {
         const char *quote = strchr(line, '\''), *name = quote ? quote + 1 + (quote[1] == ':') : "";
@@ -183,11 +192,13 @@ bool tree_parse(Arena *arena, const char *label, const Strings *lines, bool for_
     *trees = (Trees){0};
     TreeReader reader = {
         .arena = arena, .label = label, .error = error, .for_tests = for_tests, .trees = trees, .starts_tree = true};
-    VEC_EACH (line, lines) {
-        reader.line_number++;
-        if (!take_line(&reader, *line)) return false;
-    }
-    VEC_EACH (tree, trees)
+    bool sound = true;
+    while (sound && reader.line_number < lines->count) sound = take_line(&reader, lines->items[reader.line_number++]);
+    VEC_EACH (tree, trees) {
+        VEC_EACH (node, &tree->project.dependencies)
+            (*node)->is_module |= map_has(&reader.modules, module_key(&(*node)->coordinates));
         if (tree->project.tool == BUILD_GRADLE) put_run_time_first(arena, &tree->project);
-    return true;
+    }
+    map_free(&reader.modules);
+    return sound;
 }

@@ -8,7 +8,8 @@
 typedef struct Dependency {
     Coordinates coordinates;
     const char *scope;
-    bool is_jar;                     /* and not a POM or a sibling module */
+    bool is_jar;                     /* and not a POM or a Gradle project */
+    bool is_module;                  /* another module of the same build */
     const struct Dependency *parent; /* NULL for a direct dependency */
     bool omitted;                    /* listed in the tree, but another node won */
     Jar *jar;                        /* NULL if not in the caches; an omitted one is not loaded */
@@ -133,7 +134,7 @@ Jars deployment_jars(Arena *arena, const Deployment *deployment);
 const Slot *deployment_find(const Deployment *deployment, const Jar *jar, uint32_t *loader);
 /* The position of the job's loader, in which engines also look up their services; without one, the system's. */
 uint32_t deployment_job_loader(const Deployment *deployment);
-/* Takes the jar, and all that is nested in it, out of every loader. */
+/* Takes the jar out of every loader, with all that is nested in it or that manifests lead to from it. */
 void deployment_remove(Deployment *deployment, const Jar *jar);
 /* Stands for everything in the inputs that can change a result. */
 uint64_t inputs_hash(const Inputs *inputs);

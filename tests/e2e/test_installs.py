@@ -147,6 +147,14 @@ class Others(EngineCase):
             self.assertEqual([(each["engine"], loaders(each)["user"]) for each in deployments],
                              [("Flink 1.18.1", ["job.jar"]), ("Spark 3.5.5", ["job.jar"])])
 
+    def test_hadoop_and_hive_below_a_folder_are_not_the_job_of_its_flink(self):
+        self.flink(home="opt/flink")
+        self.libs("opt", "flink/lib/hive-exec-3.1.3.jar", "hadoop/share/hadoop/common/hadoop-common-3.3.4.jar",
+                  "hadoop/share/hadoop/tools/lib/t.jar", "hive/lib/hive-cli-3.1.3.jar", "hive/lib/hive-exec-3.1.3.jar")
+        deployments = self.scan("opt", "--no-plan")["deployments"]
+        self.assertEqual([(each["engine"], list(loaders(each))) for each in deployments],
+                         [("Flink 1.18.1", ["system"]), ("Hadoop 3.3.4", ["system"]), ("Hive 3.1.3", ["system"])])
+
     def test_hadoop_and_hive(self):
         self.libs("hadoop/share/hadoop", "yarn/y.jar", "mapreduce/m.jar", "hdfs/d.jar", "common/hadoop-common-3.3.4.jar", "common/lib/l.jar", "tools/lib/t.jar")
         hadoop = ["l.jar", "hadoop-common-3.3.4.jar", "d.jar", "m.jar", "y.jar"]

@@ -3,7 +3,7 @@
 import os
 
 from engines import EngineCase, classes
-from harness import findings
+from harness import findings, write_files
 
 TREE = """\
 g:app:jar:1
@@ -72,6 +72,26 @@ class Projects(EngineCase):
         report = self.scan("tree.txt", status=0)
         self.assertEqual([each["name"].split("#")[1] for each in report["deployments"]], ["app", "web"])
 
+    def test_a_sibling_module_is_no_missing_jar(self):
+        maven = "g:api:jar:1\ng:web:war:1\n+- g:api:jar:1:compile\n+- g:api:test-jar:tests:1:test\n\\- org.x:b:jar:1:compile\n"
+        gradle = "+--- project :api\n+--- root project :\n\\--- org.x:b:1\n"
+        for text in (maven, gradle):
+            report = self.scan(self.write("tree.txt", text), "--process", "test")
+            self.assertEqual(report["findings"], [])
+            self.assertRegex(" ".join(report["deployments"][0]["notices"]), "the module :?api were left out")
+
+    def test_the_classes_beside_a_tree_stand_for_the_job(self):
+        for folder in ("java/main", "java/test", "kotlin/main"):
+            write_files(self.tmp / "build/classes" / folder, classes("p.B"))
+        self.write("tree.txt", "\\--- org.x:b:1\n")
+        for process, expected in (([], ["java/main", "kotlin/main"]), (["--process", "test"], ["java/test", "java/main", "kotlin/main"])):
+            self.assertEqual(self.deployment("tree.txt", *process)["loaders"][0]["jars"],
+                             [*(f"{self.tmp}/build/classes/{folder}" for folder in expected), str(self.jars[2])])
+
+    def test_a_tree_given_twice_is_one_deployment_with_the_notices_of_its_job(self):
+        notices = self.deployment(self.write("tree.txt", TREE), "tree.txt", "--classpath", "gone/*")["notices"]
+        self.assertIn("--classpath lists gone/*, but there is no such folder.", notices)
+
     def test_a_classpath_saved_on_another_machine(self):
         paths = [str(jar).replace(str(self.tmp / ".home"), "/home/ci") for jar in self.jars[:3]]
         windows = ";".join("C:" + path.replace("/", "\\") for path in paths)
@@ -90,6 +110,10 @@ class Projects(EngineCase):
         self.jars[1].unlink()
         (finding,) = findings(self.scan(self.write("tree.txt", TREE)), "missing-jar")
         self.assertIn("mvn dependency:get -Dtransitive=false -Dartifact=org.x:deep:1:jar:core", finding["message"])
+        self.assertNotIn("maven.repo.local", finding["message"])
+        given = self.repository.rename(self.tmp / ".home/given")
+        (finding,) = findings(self.scan("tree.txt", "--repository", given), "missing-jar")
+        self.assertIn(f"-Dmaven.repo.local={given}", finding["message"])
 
     def test_a_broken_tree_names_its_line(self):
         for line in ("+- org.x:a:ja", "|  |  +- org.x:b:jar:1:compile", "+- org.x:../..:jar:1:compile", "+--- org.x"):

@@ -86,6 +86,13 @@ class Classpaths(EngineCase):
             self.assertEqual(self.order("d", "--without", value, "--without", "hidden-name"), ["keep.jar"])
         self.assertIn("--without gon:", self.refusal("d", "--without", "gon"))
 
+    def test_without_takes_a_path_through_a_linked_folder(self):
+        self.libs("real", "gone.jar")
+        self.libs("d", "keep.jar")
+        (self.tmp / "d/linked").symlink_to("../real")
+        for value in ("d/linked/gone.jar", "real/gone.jar"):
+            self.assertEqual(self.order("d", "--without", value), ["keep.jar"])
+
     def test_input_that_is_nothing_to_scan(self):
         self.write("empty/readme.txt", "hello\n")
         self.assertIn("nowhere: No such file", self.refusal("nowhere"))
