@@ -20,6 +20,11 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool path_is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return text_starts(path, folder) && (!path[length] || path[length] == '/' || text_ends(folder, "/"));
+}
+
 const char *path_below(const char *folder, const char *path) {
     if (!folder || *folder != '/' || !text_starts(path, folder)) return NULL;
     const char *rest = path + strlen(folder);

@@ -11,6 +11,8 @@ enum { TEXT_FILE_MAX_BYTES = 256 << 20 };
 char *path_join(Arena *arena, const char *directory, const char *name);
 /* Points into the path. */
 const char *path_name(const char *path);
+/* Whether the path is the folder or lies below it. */
+bool path_is_within(const char *path, const char *folder);
 /* The rest of the path below an absolute folder; NULL if it is elsewhere, or the folder is NULL. */
 const char *path_below(const char *folder, const char *path);
 char *path_parent(Arena *arena, const char *path);

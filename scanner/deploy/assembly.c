@@ -1,4 +1,5 @@
-/* What building an install's loaders takes for any engine. Declared in install.h. */
+#include "deploy/assembly.h"
+
 #include "base/files.h"
 #include "base/text.h"
 #include "deploy/install.h"
@@ -40,12 +41,17 @@ const char *assembly_choice(Assembly *assembly, const char *key, const char *con
     return NULL;
 }
 
+const char *assembly_variable(Assembly *assembly, const char *name) {
+    const char *value = environment_value(name);
+    if (value)
+        VEC_PUSH(assembly->resolver->arena, &assembly->deployment->settings, (Setting){name, value, "environment"});
+    return value;
+}
+
 const char *assembly_conf_folder(Assembly *assembly, const char *variable) {
     Arena *arena = assembly->resolver->arena;
-    const char *folder = environment_value(variable);
-    if (!folder) return path_join(arena, assembly->deployment->home, "conf");
-    VEC_PUSH(arena, &assembly->deployment->settings, (Setting){variable, folder, "environment"});
-    return path_absolute(arena, folder);
+    const char *folder = assembly_variable(assembly, variable);
+    return folder ? path_absolute(arena, folder) : path_join(arena, assembly->deployment->home, "conf");
 }
 
 SearchPath assembly_search_path(const Assembly *assembly) {

@@ -47,12 +47,8 @@ Strings console_lines(Arena *arena, const char *text) {
     return lines;
 }
 
-bool console_has_classpath_heading(const Strings *lines) {
-    return strings_contain(lines, CLASSPATH_HEADING);
-}
-
 const char *console_classpath(Arena *arena, const Strings *lines) {
-    bool has_heading = console_has_classpath_heading(lines), after_heading = false;
+    bool has_heading = strings_contain(lines, CLASSPATH_HEADING), after_heading = false;
     Strings parts = {0};
     VEC_EACH (line, lines) {
         char *part = text_trim(arena_string(arena, *line));

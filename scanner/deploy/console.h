@@ -8,6 +8,5 @@
 Strings console_lines(Arena *arena, const char *text);
 /* The first classpath that dependency:build-classpath printed; without its heading, all the lines as one classpath. */
 const char *console_classpath(Arena *arena, const Strings *lines);
-bool console_has_classpath_heading(const Strings *lines);
 
 #endif

@@ -1,7 +1,7 @@
 /* Hadoop's and Hive's classpaths, as hadoop-functions.sh and bin/hive build them, and RunJar's loader for a job. */
 #include "base/files.h"
 #include "base/text.h"
-#include "deploy/install.h"
+#include "deploy/assembly.h"
 #include "deploy/nested.h"
 #include "deploy/settings.h"
 
@@ -30,17 +30,9 @@ static void add_job(Assembly *assembly) {
     assembly_add_loader(assembly, (Loader){.name = "user", .kind = LOADER_USER}, &path);
 }
 
-/* The variable's value, listed among the settings; or NULL. */
-static const char *use_variable(Assembly *assembly, const char *name) {
-    const char *value = environment_value(name);
-    if (value)
-        VEC_PUSH(assembly->resolver->arena, &assembly->deployment->settings, (Setting){name, value, "environment"});
-    return value;
-}
-
 bool hadoop_assemble(Assembly *assembly) {
     SearchPath path = assembly_search_path(assembly);
-    bool user_first = use_variable(assembly, "HADOOP_USER_CLASSPATH_FIRST");
+    bool user_first = assembly_variable(assembly, "HADOOP_USER_CLASSPATH_FIRST");
     if (user_first && !search_path_add_hadoop(&path, ORIGIN_HADOOP)) return false;
     add_hadoop_home(assembly, assembly->deployment->home, &path);
     if (!user_first && !search_path_add_hadoop(&path, ORIGIN_HADOOP)) return false;
@@ -57,7 +49,7 @@ static void add_globbed(SearchPath *path, const char *folder, const char *origin
 static void add_auxiliary_jars(Assembly *assembly, SearchPath *path) {
     static const char variable[] = "HIVE_AUX_JARS_PATH";
     Arena *arena = assembly->resolver->arena;
-    const char *value = use_variable(assembly, variable);
+    const char *value = assembly_variable(assembly, variable);
     if (value && path_is_directory(value)) {
         add_globbed(path, path_absolute(arena, value), variable);
     } else if (value) {
@@ -79,11 +71,12 @@ bool hive_assemble(Assembly *assembly) {
     }
     add_auxiliary_jars(assembly, &path);
     add_globbed(&path, path_join(arena, assembly->deployment->home, "auxlib"), "auxlib/");
-    const char *extra = use_variable(assembly, "HIVE_CLASSPATH");
+    const char *extra = assembly_variable(assembly, "HIVE_CLASSPATH");
     if (extra) search_path_add_classpath(&path, extra, "HIVE_CLASSPATH");
     search_path_add_slots(&path, &logging);
     if (!search_path_add_hadoop(&path, ORIGIN_HADOOP)) return false;
-    const char *hadoop = assembly->resolver->options->hadoop_classpath ? NULL : use_variable(assembly, "HADOOP_HOME");
+    const char *hadoop =
+        assembly->resolver->options->hadoop_classpath ? NULL : assembly_variable(assembly, "HADOOP_HOME");
     if (hadoop) add_hadoop_home(assembly, path_absolute(arena, hadoop), &path);
     assembly_add_loader(assembly, (Loader){.kind = LOADER_SYSTEM}, &path);
     assembly_check_hadoop(assembly);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "deploy/assembly.h"
 #include "deploy/install.h"
 #include "deploy/layout.h"
 #include "deploy/nested.h"

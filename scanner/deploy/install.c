@@ -133,16 +133,16 @@ static Slot *find_engine(Arena *arena, const Slots *slots, Engine engine) {
                 : slots_find_landmark(slots, engine == ENGINE_FLINK ? LANDMARK_FLINK_RUNTIME : LANDMARK_SPARK_CORE);
 }
 
+static const Coordinates *pom_starting(const Jar *jar, const char *prefix) {
+    VEC_EACH (pom, &jar->facts.poms)
+        if (pom->artifact && pom->version && text_starts(pom->artifact, prefix)) return pom;
+    return NULL;
+}
+
 static Coordinates engine_coordinates(Arena *arena, const Jar *jar, Engine engine) {
-    if (engine == ENGINE_FLINK || engine == ENGINE_SPARK) {
-        const char *const flink[] = {"flink-dist", "flink-runtime"}, *const spark[] = {"spark-core", "spark-core"};
-        for (size_t i = 0; i < COUNT_OF(flink); i++)
-            VEC_EACH (pom, &jar->facts.poms)
-                if (pom->artifact && pom->version &&
-                    text_starts(pom->artifact, (engine == ENGINE_FLINK ? flink : spark)[i]))
-                    return *pom;
-    }
-    return jar_identity(arena, jar);
+    const Coordinates *pom = engine == ENGINE_SPARK ? pom_starting(jar, "spark-core") : NULL;
+    if (engine == ENGINE_FLINK && !(pom = pom_starting(jar, "flink-dist"))) pom = pom_starting(jar, "flink-runtime");
+    return pom ? *pom : jar_identity(arena, jar);
 }
 
 void install_identify_engine(Arena *arena, Deployment *deployment, Slots *system) {

@@ -1,4 +1,4 @@
-/* An engine's install: how one is recognised, and what building its loaders takes for any engine. */
+/* Recognises an engine's install, and the engine's own jar on a classpath. */
 #ifndef JARCLASH_DEPLOY_INSTALL_H
 #define JARCLASH_DEPLOY_INSTALL_H
 
@@ -19,36 +19,5 @@ void install_identify_engine(Arena *arena, Deployment *deployment, Slots *system
 Slot *install_find_flink_dist(const Slots *slots);
 /* An unknown version counts as the newest. */
 bool engine_is_at_least(const Deployment *deployment, const char *version);
-
-/* One install on its way to being a deployment. */
-typedef struct {
-    Resolver *resolver;
-    Deployment *deployment;
-    const Slots *job;    /* the jars given beside it */
-    Settings configured; /* its file's settings, then those of --conf */
-} Assembly;
-
-/* Reads the deployment's settings_file and --conf. */
-bool assembly_configure(Assembly *assembly);
-/* The setting's value, else the default; NULL if that is too. Lists it among those that shaped the loaders. */
-const char *assembly_setting(Assembly *assembly, const char *key, const char *default_value);
-/* Likewise for a setting with these few values, in any case; `choices` ends with NULL, and its first is the default.
- * Gives the choice, or NULL with an error. */
-const char *assembly_choice(Assembly *assembly, const char *key, const char *const *choices);
-/* The engine's own folder of configuration: this variable's, or conf/. */
-const char *assembly_conf_folder(Assembly *assembly, const char *variable);
-SearchPath assembly_search_path(const Assembly *assembly);
-/* Adds the loader with the path's jars; a system loader even if there are none. */
-void assembly_add_loader(Assembly *assembly, Loader loader, SearchPath *path);
-void assembly_add_rules(Assembly *assembly, Loader *loader, const char *prefixes, Delegation delegation);
-/* Takes the packages of --add-exports and --add-opens. `flags` may be NULL. */
-void assembly_open_packages(Assembly *assembly, const char *flags);
-/* Notes that Hadoop is unknown, if the system loader lacks it and no Hadoop classpath was given. */
-void assembly_check_hadoop(Assembly *assembly);
-
-bool flink_assemble(Assembly *assembly);
-bool spark_assemble(Assembly *assembly);
-bool hadoop_assemble(Assembly *assembly);
-bool hive_assemble(Assembly *assembly);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "deploy/walk.h"
 #include "deploy/xml.h"
 
 #include <ctype.h>

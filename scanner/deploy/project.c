@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "deploy/assembly.h"
 #include "deploy/caches.h"
 #include "deploy/console.h"
-#include "deploy/install.h"
 #include "deploy/layout.h"
 #include "deploy/maven.h"
 #include "deploy/mediation.h"
@@ -199,7 +199,7 @@ static bool take_classpath(const Source *source, const Strings *lines) {
     return true;
 }
 
-static bool source_open(Source *source, const char *text, Strings *lines) {
+static bool read_source(Source *source, const char *text, Strings *lines) {
     Resolver *resolver = source->resolver;
     source->for_tests = resolver_process_is(resolver, "test");
     if (!text) return false;
@@ -211,7 +211,7 @@ static bool source_open(Source *source, const char *text, Strings *lines) {
 bool project_take_saved(Resolver *resolver, const char *path, const Slots *job) {
     Source source = {.resolver = resolver, .path = path, .job = job};
     Strings lines;
-    if (!source_open(&source, file_read_text(resolver->arena, path, resolver->error), &lines)) return false;
+    if (!read_source(&source, file_read_text(resolver->arena, path, resolver->error), &lines)) return false;
     VEC_EACH (tree, &source.trees) add_tree(&source, tree);
     return source.trees.count || take_classpath(&source, &lines);
 }
@@ -250,7 +250,7 @@ static bool take_from_maven(Source *source, MavenJob job) {
         job.repository = path_absolute(resolver->arena, path_is_directory(inner) ? inner : given);
     }
     Strings lines;
-    if (!source_open(source, maven_tree(resolver->arena, &job, resolver->error), &lines)) return false;
+    if (!read_source(source, maven_tree(resolver->arena, &job, resolver->error), &lines)) return false;
     if (!source->trees.count) return FAIL(resolver->error, "no jars found: %s has no dependencies", source->path);
     if (lacks_jars(source)) fetch_jars(source, &job);
     VEC_EACH (tree, &source->trees) add_tree(source, tree);

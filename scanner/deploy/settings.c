@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "deploy/settings_yaml.h"
-#include "deploy/walk.h"
 
 #define BLANKS " \t\f"
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "deploy/assembly.h"
 #include "deploy/caches.h"
 #include "deploy/install.h"
 #include "deploy/layout.h"

@@ -27,11 +27,6 @@ bool name_has_extension(const char *name, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-bool path_is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return text_starts(path, folder) && (!path[length] || path[length] == '/' || text_ends(folder, "/"));
-}
-
 static EntryKind entry_kind(DIR *folder, const struct dirent *entry) {
     if (entry->d_type == DT_DIR) return ENTRY_FOLDER;
     if (entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN) return ENTRY_FILE;
@@ -98,8 +93,7 @@ static bool was_walked(Arena *arena, const Map *walked, const char *path) {
     return false;
 }
 
-/* After the real folders and in sorted order, so that the name a jar is found under does not rest on directory order.
- */
+/* After the real folders and in sorted order, so that directory order does not decide a jar's path. */
 static void follow_links(Walker *walker, const char *root) {
     const char *real_root = path_absolute(walker->arena, root);
     Map walked = {0};

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Starts as {0}; each walk adds to it. Paths are in directory order. */
 typedef struct {
-    Strings jars; /* everything but folders named *.jar, in any case */
+    Strings jars; /* whatever is named *.jar, in any case, and is no folder */
     Strings wars;
     bool has_classes;
     VEC(UnreadableFolder) unreadable;
@@ -32,7 +32,5 @@ Strings walk_subfolders(Arena *arena, const char *folder);
 bool name_has_extension(const char *name, const char *extension);
 /* By its name, or else its first bytes. */
 bool path_is_archive(const char *path);
-/* Whether the path is the folder or lies below it. */
-bool path_is_within(const char *path, const char *folder);
 
 #endif

@@ -33,8 +33,7 @@ static void on_end(void *context, const XML_Char *name) {
     XmlReader *reader = context;
     XmlElement *element = reader->open;
     size_t tag_bytes = (size_t)XML_GetCurrentByteCount(reader->parser);
-    element->inner_end = tag_bytes ? (size_t)XML_GetCurrentByteIndex(reader->parser) : element->inner_start;
-    element->end = element->inner_end + tag_bytes;
+    element->end = tag_bytes ? (size_t)XML_GetCurrentByteIndex(reader->parser) + tag_bytes : element->inner_start;
     element->text = element->children.count ? "" : arena_string(reader->arena, text_trim(buffer_text(&reader->text)));
     reader->open = element->parent;
 }

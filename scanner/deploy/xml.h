@@ -7,9 +7,9 @@
 
 typedef struct XmlElement {
     const char *name;
-    const char *text;              /* trimmed; "" if it has children */
-    size_t start, end;             /* of the whole element, in bytes */
-    size_t inner_start, inner_end; /* between its tags; both are `end` for <a/> */
+    const char *text;   /* trimmed; "" if it has children */
+    size_t start, end;  /* of the whole element, in bytes */
+    size_t inner_start; /* after its start tag; `end` for <a/> */
     struct XmlElement *parent;
     VEC(struct XmlElement *) children;
 } XmlElement;

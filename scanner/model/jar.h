@@ -35,7 +35,7 @@ typedef struct {
     bool sealed;                 /* the manifest's main section says so */
     Strings sealed_packages;     /* slashed; these sections override the main one */
     Strings unsealed_packages;   /* likewise */
-    bool has_index_list;         /* META-INF/INDEX.LIST, which disables Class-Path before Java 21 */
+    bool has_index_list;         /* META-INF/INDEX.LIST, which disables Class-Path before Java 18 */
     Strings class_path;          /* the manifest's URLs, as written */
     const char *main_class;      /* dotted: Start-Class, program-class or Main-Class */
     const char *title, *version; /* the manifest's Implementation-Title and -Version, or their Bundle- twins */

@@ -1,15 +1,6 @@
 """What the end-to-end tests share: a Java compiler, a jar writer, the jarclash binary and a real JVM.
 
-    class Shadowing(harness.Case):
-        def test_old_copy_wins(self):
-            old = compile_java("package p; public class Lib {}")
-            new = compile_java("package p; public class Lib { public static void f() {} }")
-            app = compile_java("public class App { public static void main(String[] a) { p.Lib.f(); } }", against=[new])
-            jars = [self.jar("app.jar", app, main="App"), self.jar("old.jar", old), self.jar("new.jar", new)]
-            self.assertIn("NoSuchMethodError", run_java(jars, "App").stderr)
-            self.assertEqual(self.scan(*jars, status=1)["findings"][0]["winner"], str(jars[1]))
-
-Run one file with `python3 -m unittest discover -s tests/e2e -p test_cli.py`. JARCLASH names the binary.
+docs/development.md has an example, and says how to run them.
 """
 
 import atexit

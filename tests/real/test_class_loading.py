@@ -7,10 +7,10 @@ from pathlib import Path
 
 import cluster
 from parts import add, jar, jdk, merge
+from recipes import OLD_PARQUET
 from support import RealCase, arguments
 
 HERE = Path(__file__).resolve().parent
-OLD_PARQUET = "org.apache.parquet:parquet-hadoop-bundle:1.10.0"
 OLD_GUAVA = "com.google.guava:guava:11.0.2"
 OLD_COMPRESS = "org.apache.commons:commons-compress:1.9"
 OLD_HADOOP = "org.apache.hadoop:hadoop-common:2.10.1"

@@ -1,0 +1,41 @@
+/* What building a deployment's loaders takes for any engine, and each engine's way of doing it. */
+#ifndef JARCLASH_DEPLOY_ASSEMBLY_H
+#define JARCLASH_DEPLOY_ASSEMBLY_H
+
+#include "deploy/classpath.h"
+
+/* A deployment on its way. */
+typedef struct {
+    Resolver *resolver;
+    Deployment *deployment;
+    const Slots *job;    /* the jars given beside it */
+    Settings configured; /* its file's settings, then those of --conf */
+} Assembly;
+
+/* Reads the deployment's settings_file and --conf. */
+bool assembly_configure(Assembly *assembly);
+/* The setting's value, else the default; NULL if that is too. Lists it among those that shaped the loaders. */
+const char *assembly_setting(Assembly *assembly, const char *key, const char *default_value);
+/* Likewise for a setting with these few values, in any case; `choices` ends with NULL, and its first is the default.
+ * Gives the choice, or NULL with an error. */
+const char *assembly_choice(Assembly *assembly, const char *key, const char *const *choices);
+/* The environment variable's value, likewise listed; or NULL. */
+const char *assembly_variable(Assembly *assembly, const char *name);
+/* The engine's own folder of configuration: this variable's, or conf/. */
+const char *assembly_conf_folder(Assembly *assembly, const char *variable);
+SearchPath assembly_search_path(const Assembly *assembly);
+/* Adds the loader with the path's jars; a system loader even if there are none. */
+void assembly_add_loader(Assembly *assembly, Loader loader, SearchPath *path);
+/* `prefixes` is a list with ";" or "," between its items, or NULL. */
+void assembly_add_rules(Assembly *assembly, Loader *loader, const char *prefixes, Delegation delegation);
+/* Takes the packages of --add-exports and --add-opens. `flags` may be NULL. */
+void assembly_open_packages(Assembly *assembly, const char *flags);
+/* Notes that Hadoop is unknown, if the system loader lacks it and no Hadoop classpath was given. */
+void assembly_check_hadoop(Assembly *assembly);
+
+bool flink_assemble(Assembly *assembly);
+bool spark_assemble(Assembly *assembly);
+bool hadoop_assemble(Assembly *assembly);
+bool hive_assemble(Assembly *assembly);
+
+#endif
