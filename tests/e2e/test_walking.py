@@ -46,6 +46,12 @@ class Classpaths(EngineCase):
         self.assertEqual(self.order("--classpath", ":".join(map(str, classpath))), expected)
         self.assertEqual(self.order(*classpath, "--without", "a.jar"), ["b.jar", "c.jar"])
 
+    def test_a_jar_index_takes_the_place_of_class_path_as_in_the_jvm(self):
+        index = "JarIndex-Version: 1.0\n\na.jar\nname.txt\n\n"
+        jar = self.jar("a.jar", {"name.txt": "", "META-INF/INDEX.LIST": index}, manifest={"Class-Path": "b.jar"})
+        self.libs(".", "b.jar")
+        self.assertEqual(self.order(jar), self.jvm_order(jar))
+
     def test_a_classpath_file_as_users_save_it(self):
         self.libs("库 d", "b.jar", "a.jar")
         for text in ("库 d/b.jar:库 d/a.jar", "\ufeff库 d/b.jar\r\n\r\n库 d/a.jar\r\n"):
