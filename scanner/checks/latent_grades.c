@@ -82,7 +82,7 @@ static void probe_jar(void *context, size_t index, unsigned worker) {
     const JarCode *code =
         library_sample(&scratch, grader->library, jar->jar, (SampleNames){&names, UINT64_MAX}, worker);
     for (const CodeClass *class = code->classes; class < code->classes + code->counts[SECTION_CLASSES]; class ++) {
-        Probe *probe = &jar->probes.items[map_get(&names, code->types[class->type].hash)];
+        Probe *probe = &jar->probes.items[map_get(&names, sample_name_hash(code, class))];
         if (class->release > probe->release) continue;
         *probe = (Probe){probe->name_hash, class->api_hash, probe->class, class->release, !class->damage};
         /* A misnamed class is a resource that happens to end in .class, and no sign of damage. */

@@ -134,7 +134,7 @@ static void parse_sample(void *context, size_t index, unsigned worker) {
         library_sample(&sample->arena, which->library, &sample->jar, names, worker);
     map_free(&sample->names);
     for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
-        uint64_t name = code->types[code->classes[i].type].hash;
+        uint64_t name = sample_name_hash(code, &code->classes[i]);
         if (code->classes[i].release < code->classes[map_intern(&sample->names, name, i)].release)
             map_set(&sample->names, name, i);
     }
@@ -164,6 +164,8 @@ static void compare_copies(Which *which) {
             copy->damage = why_it_cannot_load(which, match++->jar, parsed);
         }
         const CodeClass *first = variants[0].class;
+        /* From here on it is sought in code, whose spelling differs past U+FFFF. */
+        if (first) class->name = code_dotted_name(&which->answer->arena, variants[0].code, first->type);
         which->superclass =
             first && first->super != NONE ? code_dotted_name(&which->scratch, variants[0].code, first->super) : NULL;
         which_compare(&which->answer->arena, class, variants);

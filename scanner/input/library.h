@@ -45,6 +45,9 @@ static inline uint64_t sample_length_bit(size_t name_length) {
     return UINT64_C(1) << name_length % 64;
 }
 
+/* The key by which a sampled class was asked for. */
+uint64_t sample_name_hash(const JarCode *code, const CodeClass *class);
+
 /* The API of those of the classes that can be found, in all their releases. The jar must have its facts. `worker` is
  * as in a WorkerTask. */
 JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker);

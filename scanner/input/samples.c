@@ -1,5 +1,6 @@
 #include "input/samples.h"
 
+#include "base/escape.h"
 #include "base/hash.h"
 #include "input/bounds.h"
 
@@ -9,6 +10,19 @@ typedef struct {
     SampleNames names;
     bool multi_release;
 } Wanted;
+
+/* A class spells a character past U+FFFF as two surrogates, and its jar does not. */
+uint64_t sample_name_hash(const JarCode *code, const CodeClass *class) {
+    const char *name = code_type_name(code, class->type);
+    if (!strchr(name, '\xed')) return code->types[class->type].hash;
+    Buffer stored = {0};
+    uint32_t code_point;
+    for (size_t length; *name && (length = escape_decode(name, &code_point)); name += length)
+        buffer_add_code_point(&stored, code_point);
+    uint64_t hash = hash_bytes(stored.items, stored.count);
+    buffer_free(&stored);
+    return hash;
+}
 
 static bool is_named(const SampleNames *names, const char *name, size_t length) {
     return names->lengths & sample_length_bit(length) && map_has(names->hashes, hash_bytes(name, length));

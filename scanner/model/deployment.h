@@ -37,11 +37,11 @@ typedef enum {
 /* One place on a loader's search path. */
 typedef struct {
     Jar *jar;
-    JarOrder order;
     const char *origin; /* the list or folder it came from: "lib/", "HADOOP_CLASSPATH". Neighbours with equal origin
                            and order were ordered together */
-    bool is_job;        /* the user gave it as the job's own code */
-    bool is_engine;     /* it is what makes this an install: flink-dist, spark-core */
+    JarOrder order;
+    bool is_job;                  /* the user gave it as the job's own code */
+    bool is_engine;               /* it is what makes this an install: flink-dist, spark-core */
     const Dependency *dependency; /* NULL outside a project */
     const char *folder;           /* the folder that was listed to find it; NULL if it was named by itself */
     const char *list;             /* the option, variable or setting that lists it or its folder; or NULL */

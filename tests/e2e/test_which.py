@@ -97,6 +97,17 @@ class Which(harness.Case):
         self.write("lib/cut.jar", self.jars[0].read_bytes()[:200])
         self.assertIn("cut.jar", self.jarclash("which", "p.Lib", "lib", status=0).stderr)
 
+    def test_a_name_past_the_basic_plane(self):
+        name = "p.\U00020000"
+        builds = {field: compile_java(f"package p; public class \U00020000 {{ public static int {field}; }}") for field in "ab"}
+        app = self.jar("uses.jar", compile_java(f"class Uses {{ int f() {{ return {name}.b; }} }}", against=[builds["b"]]))
+        jars = [self.jar(f"m2/g/{field}/1/{field}-1.jar", build) for field, build in builds.items()]
+        (found,) = self.classes(name, *jars, app)
+        self.assertEqual((found["name"], found["winners"][0]["jar"]), (name, str(jars[0])))
+        self.assertEqual([(each["symbol"], [c["method"] for c in each["callers"]]) for each in found["differences"]],
+                         [(f"{name}#a:I", []), (f"{name}#b:I", ["Uses.f"])])
+        self.assertEqual([(each["severity"], each["classes"]) for each in self.scan("m2")["findings"]], [("warning", [name])])
+
     def test_names_stay_text(self):
         text = self.jarclash("which", "*", self.jar("odd.jar", {"p/\x1b[31m.class": b""}), status=0).stdout
         self.assertNotIn("\x1b", text)
