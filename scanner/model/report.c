@@ -31,6 +31,12 @@ const char *report_jar_place(const Report *report, const char *path) {
     return path_name(path);
 }
 
+Map report_jar_positions(const Report *report) {
+    Map positions = {0};
+    for (uint32_t i = 0; i < report->jars.count; i++) map_intern(&positions, hash_text(report->jars.items[i].path), i);
+    return positions;
+}
+
 void grades_count(Grades *grades, bool same_bytes, bool same_api) {
     ++*(same_bytes ? &grades->identical : same_api ? &grades->same_api : &grades->different_api);
 }

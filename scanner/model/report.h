@@ -191,6 +191,8 @@ const char *action_name(Action action);
 size_t report_count(const Report *report, Severity severity);
 /* A jar's path inside its install, or else its file name: the same on every node. */
 const char *report_jar_place(const Report *report, const char *path);
+/* From a path's hash to its position in `jars`. The caller frees it. */
+Map report_jar_positions(const Report *report);
 /* Counts one more class, by how its copies compare. */
 void grades_count(Grades *grades, bool same_bytes, bool same_api);
 size_t grades_total(const Grades *grades);

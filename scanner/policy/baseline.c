@@ -131,8 +131,7 @@ static cJSON *build_entry(const Report *report, const Map *jar_positions, const 
 }
 
 void baseline_write(const Report *report, FILE *out) {
-    Map jar_positions = {0};
-    for (uint32_t i = 0; i < report->jars.count; i++) map_set(&jar_positions, hash_text(report->jars.items[i].path), i);
+    Map jar_positions = report_jar_positions(report);
     Findings sorted = {0};
     VEC_EACH (finding, &report->findings) VEC_PUSH(NULL, &sorted, *finding);
     VEC_SORT(&sorted, compare_causes);

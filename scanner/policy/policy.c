@@ -52,7 +52,7 @@ void policy_free(Policy *policy) {
 /* One application of a policy to a report. */
 typedef struct {
     Report *report;
-    Map artifacts;  /* from a path's hash to its position among the report's jars */
+    Map jar_positions;
     Map suppressed; /* cause keys */
 } Sieve;
 
@@ -69,13 +69,19 @@ static bool path_matches(const char *pattern, const char *path) {
     return glob_matches(pattern, path) || glob_matches(pattern, path_name(path));
 }
 
+/* The report's `artifact` has no engine or Scala version and a repository's jars have none, so the name counts too. */
 static bool has_jar(const Sieve *sieve, const Finding *finding, const char *pattern) {
+    Arena scratch = {0};
+    bool found = false;
     VEC_EACH (party, &finding->parties) {
-        uint32_t position = map_get(&sieve->artifacts, hash_text(party->jar));
-        if (path_matches(pattern, party->jar)) return true;
-        if (position != NONE && glob_matches(pattern, sieve->report->jars.items[position].artifact)) return true;
+        uint32_t position = map_get(&sieve->jar_positions, hash_text(party->jar));
+        found = path_matches(pattern, party->jar) ||
+                glob_matches(pattern, coordinates_from_file_name(&scratch, path_name(party->jar)).artifact) ||
+                (position != NONE && glob_matches(pattern, sieve->report->jars.items[position].artifact));
+        if (found) break;
     }
-    return false;
+    arena_free(&scratch);
+    return found;
 }
 
 static bool has_class(const Finding *finding, const char *pattern) {
@@ -203,9 +209,7 @@ static bool accept_all(const char *path, Sieve *sieve, Error *error) {
 }
 
 bool policy_apply(const Policy *policy, Report *report, Error *error) {
-    Sieve sieve = {.report = report};
-    for (uint32_t i = 0; i < report->jars.count; i++)
-        map_set(&sieve.artifacts, hash_text(report->jars.items[i].path), i);
+    Sieve sieve = {report, .jar_positions = report_jar_positions(report)};
     const char *new_baseline = policy->files.write_baseline;
     if (!new_baseline) report_stale_entries(policy, report);
     apply_rules(policy, &sieve);
@@ -213,7 +217,7 @@ bool policy_apply(const Policy *policy, Report *report, Error *error) {
     apply_baseline(&policy->baseline, &sieve);
     if (sieve.suppressed.count)
         report_prune_plan(report, &sieve.suppressed, "It was tried only after steps for findings that are suppressed.");
-    map_free(&sieve.artifacts);
+    map_free(&sieve.jar_positions);
     map_free(&sieve.suppressed);
     return applied;
 }

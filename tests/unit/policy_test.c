@@ -129,6 +129,20 @@ Test(policy, a_rule_ignores_what_meets_all_its_conditions) {
     }
 }
 
+Test(policy, an_artifact_matches_with_its_engine_version_and_in_a_repository) {
+    static const struct {
+        const char *conditions;
+        uint32_t suppressed;
+    } cases[] = {{"jar: spark-core_2.12", 1}, {"jar: spark-core_2.13", 0}, {"jar: spark", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Report report = sample_report("/opt/flink", "");
+        VEC_PUSH(&report.arena, &report.findings.items[1].parties, (Party){.jar = "/m2/spark-core_2.12-3.5.5.jar"});
+        ignore(&report, cases[i].conditions);
+        cr_assert_eq(report.suppressed, cases[i].suppressed, "%s", cases[i].conditions);
+        report_free(&report);
+    }
+}
+
 Test(policy, malformed_files_are_refused_with_a_position) {
     static const struct {
         bool is_baseline;
