@@ -114,3 +114,23 @@ Test(diff, counts_only_the_classes_that_a_departed_jar_won) {
     cr_assert_eq(diff.winners.count, 1);
     diff_free(&diff);
 }
+
+/* Two installs with the same jars. */
+static Report twin_installs(const char *first, const char *second) {
+    Report report = sample_report(first, ""), twin = sample_report(second, "");
+    VEC_PUSH(&report.arena, &report.deployments, twin.deployments.items[0]);
+    VEC_EACH (jar, &twin.jars) VEC_PUSH(&report.arena, &report.jars, *jar);
+    VEC_EACH (finding, &twin.findings) VEC_PUSH(&report.arena, &report.findings, *finding);
+    arena_adopt(&report.arena, &twin.arena);
+    return report;
+}
+
+Test(diff, a_jar_pairs_with_the_one_in_its_own_install) {
+    Diff swapped = {"a", "b", twin_installs("/blue", "/green"), .after = twin_installs("/green", "/blue")};
+    ASSERT_HAS(compare(&swapped), "0 fixed, 0 changed; 0 jars and 0 winners differ");
+    Diff halved = {"a", "b", twin_installs("/blue", "/green"), .after = sample_report("/green", "")};
+    ASSERT_HAS(compare(&halved), "3 fixed, 0 changed; 2 jars and 0 winners differ");
+    cr_assert_str_eq(halved.jars.items[0].before->path, "/blue/lib/hive-exec-3.1.2.jar");
+    diff_free(&swapped);
+    diff_free(&halved);
+}
