@@ -82,7 +82,7 @@ static bool save_stylesheet(const char *path, Error *error) {
     return output_close(&output, error);
 }
 
-static char *stylesheet_path(Arena *arena, const char *page) {
+const char *report_stylesheet_path(Arena *arena, const char *page) {
     const char *extension =
         text_ends(page, ".html") || text_ends(page, ".htm") ? strrchr(page, '.') : page + strlen(page);
     return arena_printf(arena, "%.*s.css", (int)(extension - page), page);
@@ -94,7 +94,7 @@ static bool save(View view, const Diff *diff, Format format, const char *path, E
     Arena arena = {0};
     /* A page that goes down a pipe has no folder for a stylesheet, and keeps its styles. */
     bool is_linked = format == FORMAT_HTML && view.options->linked_stylesheet && output.target;
-    const char *stylesheet = is_linked ? stylesheet_path(&arena, path) : NULL;
+    const char *stylesheet = is_linked ? report_stylesheet_path(&arena, path) : NULL;
     view.stylesheet = stylesheet ? path_name(stylesheet) : NULL;
     view.out = output.stream;
     render(view, diff, format);

@@ -52,5 +52,7 @@ void diff_render(const Diff *diff, Format format, const RenderOptions *options, 
 /* A NULL path is standard output. A file is replaced whole or not at all. */
 bool report_save(const Report *report, Format format, const RenderOptions *options, const char *path, Error *error);
 bool diff_save(const Diff *diff, Format format, const RenderOptions *options, const char *path, Error *error);
+/* Where `linked_stylesheet` puts the styles of a page that is saved under this path. */
+const char *report_stylesheet_path(Arena *arena, const char *page);
 
 #endif

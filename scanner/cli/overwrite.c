@@ -69,7 +69,11 @@ bool overwrite_check(const Arguments *arguments, Error *error) {
     /* A baseline may be renewed in place. */
     bool safe = claim(&arena, &taken, arguments->policy.write_baseline, error);
     add_input(&arena, &taken, arguments->policy.baseline);
-    VEC_EACH (destination, &arguments->destinations) safe = safe && claim(&arena, &taken, destination->path, error);
+    VEC_EACH (to, &arguments->destinations) {
+        safe = safe && claim(&arena, &taken, to->path, error);
+        if (to->path && to->format == FORMAT_HTML && arguments->linked_stylesheet)
+            safe = safe && claim(&arena, &taken, report_stylesheet_path(&arena, to->path), error);
+    }
     arena_free(&arena);
     return safe;
 }

@@ -104,16 +104,13 @@ static Status run_which(Run *run) {
 }
 
 static void write_link_row(const LinkRow *row, FILE *out) {
-    Arena scratch = {0};
-    fprintf(out, "%s\t", row->kind);
-    escape_write(out, ESCAPE_TERMINAL, row->class_name);
-    Strings columns = strings_split(&scratch, row->detail, "\t");
-    VEC_EACH (column, &columns) {
+    const char *columns[] = {row->class_name, row->detail, *row->loader ? row->loader : NULL, NULL};
+    fputs(row->kind, out);
+    for (const char **column = columns; *column; column++) {
         fputc('\t', out);
         escape_write(out, ESCAPE_TERMINAL, *column);
     }
     fputc('\n', out);
-    arena_free(&scratch);
 }
 
 static bool save_links(const void *result, Destination to, const RenderOptions *options, Error *error) {

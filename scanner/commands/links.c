@@ -14,11 +14,11 @@ typedef struct {
 } Rows;
 
 static void add_row(const Rows *rows, uint32_t loader, const char *kind, uint32_t name, const char *detail) {
-    if (loader != 0)
-        detail = arena_printf(rows->arena, "%s\t%s", detail, rows->world->deployment->loaders.items[loader].name);
+    Arena *arena = rows->arena;
+    const char *loader_name = loader ? arena_string(arena, rows->world->deployment->loaders.items[loader].name) : "";
     VEC_PUSH(
-        rows->arena, &rows->table->rows,
-        (LinkRow){kind, catalog_dotted(rows->arena, rows->world->catalog, name), arena_string(rows->arena, detail)});
+        arena, &rows->table->rows,
+        (LinkRow){kind, catalog_dotted(arena, rows->world->catalog, name), arena_string(arena, detail), loader_name});
 }
 
 /* A row for each class of the loader's own jars that has a rival there, in an ancestor, or in the JDK. */
@@ -84,7 +84,8 @@ static int compare_rows(const void *first, const void *second) {
     const LinkRow *a = first, *b = second;
     int order = strcmp(a->kind, b->kind);
     if (!order) order = strcmp(a->class_name, b->class_name);
-    return order ? order : strcmp(a->detail, b->detail);
+    if (!order) order = strcmp(a->detail, b->detail);
+    return order ? order : strcmp(a->loader, b->loader);
 }
 
 static void add_table(Links *links, const World *world, bool with_repeats) {

@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *kind, *class_name, *detail;
+    const char *loader; /* "" for the system's */
 } LinkRow;
 
 typedef struct {

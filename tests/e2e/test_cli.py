@@ -70,6 +70,11 @@ class Statuses(harness.Case):
         lines = self.jarclash("links", "flink", "other", status=0).stdout.splitlines()
         self.assertEqual([line for line in lines if line[0] == "#"], [f"# {self.tmp}/flink", f"# {self.tmp}/other"])
 
+    def test_a_tab_in_a_jars_name_makes_no_column(self):
+        classes = harness.compile_java("package p; public class Same {}")
+        rows = self.jarclash("links", self.jar("a\tb.jar", classes), self.jar("c.jar", classes), status=0).stdout
+        self.assertEqual(rows, "Winner\tp.Same\ta\\x09b.jar\n")
+
 
 class Destinations(harness.Case):
     def test_files_are_written_beside_the_text_report(self):
@@ -122,6 +127,7 @@ class Destinations(harness.Case):
             ["diff", "old.json", "old.json", "-o", "json=old.json"],
             [lib, "--baseline", "baseline", "-o", "json=baseline"],
             [lib, "-o", "json=new", "-o", "html=./new"],
+            [lib, "-o", "json=new.css", "-o", "html=new.html", "--linked-css"],
         ):
             self.assertIn("will not write", self.jarclash(*arguments, status=2).stderr)
         self.assertEqual(harness.read_files(self.tmp), before)
