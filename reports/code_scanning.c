@@ -51,13 +51,14 @@ static cJSON *add_object(cJSON *array) {
     return object;
 }
 
-/* In a SARIF message, [text](target) is a link and {0} a placeholder (sections 3.11.5 and 3.11.6). */
+/* In a SARIF message, [text](target) is a link and {0} a placeholder (sections 3.11.5 and 3.11.6). A backslash
+ * escapes a bracket only inside a link, so what would be a link is parted by a space. */
 static const char *as_sarif_text(Arena *arena, const char *text) {
     Buffer escaped = {0};
     for (; *text; text++) {
-        if (*text == '[' || *text == ']') buffer_add_char(&escaped, '\\');
         if (*text == '{' || *text == '}') buffer_add_char(&escaped, *text);
         buffer_add_char(&escaped, *text);
+        if (text[0] == ']' && text[1] == '(') buffer_add_char(&escaped, ' ');
     }
     return buffer_finish(&escaped, arena);
 }

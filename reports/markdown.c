@@ -105,7 +105,7 @@ static void add_fixes(Markup *md, const Finding *finding) {
     VEC_EACH (fix, &finding->fixes)
         markup_add(md, "| %s | %s | %s |\n", view_fix_label(fix), fix->summary, fix->outcome ? fix->outcome : "");
     VEC_EACH (fix, &finding->fixes) {
-        if (fix->verdict != FIX_WORKS || !view_only_removes(fix)) continue;
+        if (!view_is_exclusion(fix)) continue;
         markup_add(md, "\nTo %s instead:\n", fix->summary);
         VEC_EACH (step, &fix->steps) add_step_snippets(md, step);
     }

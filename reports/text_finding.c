@@ -113,7 +113,7 @@ static void add_fixes(const View *view, Rows *rows, const Finding *finding, bool
         const char *outcome = fix->outcome && *fix->outcome ? fix->outcome : NULL;
         VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix), styles[fix->verdict], fix->summary, outcome});
         if (fix->verdict == FIX_RECOMMENDED && plan_follows) continue;
-        if (!is_verbose(view) && fix->verdict == FIX_WORKS && !view_only_removes(fix)) continue;
+        if (!is_verbose(view) && fix->verdict == FIX_WORKS && !view_is_exclusion(fix)) continue;
         VEC_EACH (step, &fix->steps) {
             if (fix->steps.count > 1)
                 add_row(view, rows, "",

@@ -143,10 +143,10 @@ bool view_snippet_leads(const Step *step, const Snippet *snippet) {
     return snippet == step->snippets.items || (step->action == ACTION_REMOVE && text_starts(snippet->label, "Maven"));
 }
 
-bool view_only_removes(const Fix *fix) {
+bool view_is_exclusion(const Fix *fix) {
     VEC_EACH (step, &fix->steps)
         if (step->action != ACTION_REMOVE) return false;
-    return true;
+    return fix->verdict == FIX_WORKS && fix->steps.count > 0;
 }
 
 const char *view_part(JarPart part) {
@@ -156,9 +156,7 @@ const char *view_part(JarPart part) {
 
 const char *view_fix_label(const Fix *fix) {
     static const char *const labels[] = {"best fix", "works", "untried", "no help"};
-    bool excludes = fix->verdict == FIX_WORKS && fix->steps.count > 0;
-    VEC_EACH (step, &fix->steps) excludes &= step->action == ACTION_REMOVE;
-    return excludes ? "exclude" : labels[fix->verdict];
+    return view_is_exclusion(fix) ? "exclude" : labels[fix->verdict];
 }
 
 const char *view_step_status(const Step *step) {

@@ -48,7 +48,8 @@ bool view_is_failure(const View *view, const Finding *finding);
 const char *view_log_place(const View *view, const Explanation *explanation);
 /* The snippet that suits the deployment best, and Maven's exclusion, since Maven is how most jars got there. */
 bool view_snippet_leads(const Step *step, const Snippet *snippet);
-bool view_only_removes(const Fix *fix);
+/* Whether it is another cure than the plan's, with steps that only remove jars. */
+bool view_is_exclusion(const Fix *fix);
 const char *view_part(JarPart part);
 const char *view_fix_label(const Fix *fix);
 const char *view_step_status(const Step *step);

@@ -114,6 +114,21 @@ Test(render, a_cause_shared_by_two_deployments_is_not_merged) {
     report_free(&report);
 }
 
+Test(render, sarif_escapes_only_what_would_be_a_link_or_a_placeholder) {
+    Report report = sample_report("/opt/flink", "");
+    report.findings.items[1].message = "f(byte[]) [x](y) {0}";
+    ASSERT_HAS(sample_render(&report, FORMAT_SARIF, plain), "f(byte[]) [x] (y) {{0}}");
+    report_free(&report);
+}
+
+Test(render, markdown_offers_an_exclusion_only_with_its_steps) {
+    Report report = sample_report("/opt/flink", "");
+    ASSERT_HAS(sample_render(&report, FORMAT_MARKDOWN, plain), "To exclude hive-exec instead:\n\nShell:");
+    report.findings.items[0].fixes.items[1].steps.count = 0; /* as in an audit */
+    ASSERT_LACKS(sample_render(&report, FORMAT_MARKDOWN, plain), "instead:");
+    report_free(&report);
+}
+
 Test(render, junit_fails_what_fails_the_build_and_is_never_empty) {
     Report report = sample_report("/opt/flink", "");
     cr_assert_eq(sample_count(sample_render(&report, FORMAT_JUNIT, plain), "<failure"), 1);
