@@ -43,38 +43,6 @@ bool format_named(const char *name, Format *format) {
     return false;
 }
 
-bool format_renders_diff(Format format) {
-    return formats[format].render_diff != NULL;
-}
-
-bool severity_fails(Severity severity, FailOn fail_on) {
-    static const Severity thresholds[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
-    return fail_on != FAIL_ON_NEVER && severity >= thresholds[fail_on];
-}
-
-bool report_fails(const Report *report, FailOn fail_on) {
-    VEC_EACH (finding, &report->findings)
-        if (severity_fails(finding->severity, fail_on)) return report->kind != REPORT_EXPLAIN;
-    return false;
-}
-
-bool diff_fails(const Diff *diff, FailOn fail_on) {
-    VEC_EACH (change, &diff->findings)
-        if (change->worse && severity_fails(change->after->severity, fail_on)) return true;
-    return false;
-}
-
-/* Renders the diff if there is one, else the report. */
-static void render(View view, const Diff *diff, Format format) {
-    Arena arena = {0};
-    view.arena = &arena;
-    if (diff)
-        formats[format].render_diff(&view, diff);
-    else
-        formats[format].render(&view);
-    arena_free(&arena);
-}
-
 static bool save_stylesheet(const char *path, Error *error) {
     Output output;
     if (!output_open(&output, path, error)) return false;
@@ -88,6 +56,7 @@ const char *report_stylesheet_path(Arena *arena, const char *page) {
     return arena_printf(arena, "%.*s.css", (int)(extension - page), page);
 }
 
+/* Of the diff if there is one, else of the report. */
 static bool save(View view, const Diff *diff, Format format, const char *path, Error *error) {
     Output output;
     if (!output_open(&output, path, error)) return false;
@@ -97,18 +66,14 @@ static bool save(View view, const Diff *diff, Format format, const char *path, E
     const char *stylesheet = is_linked ? report_stylesheet_path(&arena, path) : NULL;
     view.stylesheet = stylesheet ? path_name(stylesheet) : NULL;
     view.out = output.stream;
-    render(view, diff, format);
+    view.arena = &arena;
+    if (diff)
+        formats[format].render_diff(&view, diff);
+    else
+        formats[format].render(&view);
     bool saved = output_close(&output, error) && (!stylesheet || save_stylesheet(stylesheet, error));
     arena_free(&arena);
     return saved;
-}
-
-void report_render(const Report *report, Format format, const RenderOptions *options, FILE *out) {
-    render((View){report, options, .out = out}, NULL, format);
-}
-
-void diff_render(const Diff *diff, Format format, const RenderOptions *options, FILE *out) {
-    render((View){&diff->after, options, .out = out}, diff, format);
 }
 
 bool report_save(const Report *report, Format format, const RenderOptions *options, const char *path, Error *error) {

@@ -6,8 +6,6 @@
 #include "model/diff.h"
 #include "model/report.h"
 
-#include <stdio.h>
-
 typedef enum {
     FORMAT_TEXT,
     FORMAT_JSON,
@@ -20,7 +18,6 @@ typedef enum {
     FORMAT_COUNT
 } Format;
 
-typedef enum { FAIL_ON_ERROR, FAIL_ON_WARNING, FAIL_ON_NOTE, FAIL_ON_NEVER } FailOn;
 typedef enum { VERBOSITY_NORMAL, VERBOSITY_QUIET, VERBOSITY_VERBOSE } Verbosity;
 
 /* {0} gives the defaults. */
@@ -36,21 +33,10 @@ typedef struct {
 
 const char *format_name(Format format);
 bool format_named(const char *name, Format *format);
-/* Text, JSON, Markdown and HTML. */
-bool format_renders_diff(Format format);
-
-bool severity_fails(Severity severity, FailOn fail_on);
-/* Whether the exit status is 1. Never, for `explain`. */
-bool report_fails(const Report *report, FailOn fail_on);
-/* Whether a finding that is new or worse is at or above the threshold. */
-bool diff_fails(const Diff *diff, FailOn fail_on);
-
-/* The caller checks the stream for errors. */
-void report_render(const Report *report, Format format, const RenderOptions *options, FILE *out);
-void diff_render(const Diff *diff, Format format, const RenderOptions *options, FILE *out);
 
 /* A NULL path is standard output. A file is replaced whole or not at all. */
 bool report_save(const Report *report, Format format, const RenderOptions *options, const char *path, Error *error);
+/* Only as text, JSON, Markdown or HTML. */
 bool diff_save(const Diff *diff, Format format, const RenderOptions *options, const char *path, Error *error);
 /* Where `linked_stylesheet` puts the styles of a page that is saved under this path. */
 const char *report_stylesheet_path(Arena *arena, const char *page);

@@ -4,6 +4,8 @@
 
 #include "reports/render.h"
 
+#include <stdio.h>
+
 typedef struct {
     const Report *report; /* for a diff, the later one */
     const RenderOptions *options;

@@ -210,7 +210,7 @@ static bool read_destination(Parser *parser, const char *value, Destination *des
     const CommandInfo *command = &command_table[parser->arguments->command];
     Strings formats = {0};
     for (Format format = 0; format < FORMAT_COUNT; format++)
-        if (command->formats >> format & 1) VEC_PUSH(parser->arena, &formats, format_name(format));
+        if (command_writes(parser->arguments->command, format)) VEC_PUSH(parser->arena, &formats, format_name(format));
     const char *path = strchr(value, '='), *name = arena_substring(parser->arena, value, strcspn(value, "="));
     const char *what = arena_printf(parser->arena, "-o FORMAT[=FILE] for %s", command->name);
     unsigned position;

@@ -4,6 +4,8 @@
 
 #include "cli/table.h"
 
+#include <stdio.h>
+
 /* For COMMAND_SCAN, the help of the whole program. */
 void help_write(Command command, FILE *out);
 void help_write_manual(FILE *out);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 static void add_input(Arena *arena, Strings *inputs, const char *path) {

@@ -55,4 +55,8 @@ static inline bool option_applies(const OptionInfo *option, Command command) {
     return option->commands >> command & 1;
 }
 
+static inline bool command_writes(Command command, Format format) {
+    return command_table[command].formats >> format & 1;
+}
+
 #endif

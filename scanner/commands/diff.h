@@ -1,4 +1,4 @@
-/* `jarclash diff`: compares two JSON reports. reports/render.h shows the result and says whether it fails. */
+/* `jarclash diff`: compares two JSON reports. */
 #ifndef JARCLASH_COMMANDS_DIFF_H
 #define JARCLASH_COMMANDS_DIFF_H
 

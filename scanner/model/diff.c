@@ -13,6 +13,12 @@ DiffCounts diff_count(const Diff *diff) {
     return counts;
 }
 
+bool diff_fails(const Diff *diff, FailOn fail_on) {
+    VEC_EACH (change, &diff->findings)
+        if (change->worse && severity_fails(change->after->severity, fail_on)) return true;
+    return false;
+}
+
 const Finding *change_finding(const FindingChange *change) {
     return change->after ? change->after : change->before;
 }

@@ -48,6 +48,8 @@ typedef struct {
 } DiffCounts;
 
 DiffCounts diff_count(const Diff *diff);
+/* Whether a finding that is new or worse is at or above the threshold. */
+bool diff_fails(const Diff *diff, FailOn fail_on);
 /* The finding as it is now, or as it last was. */
 const Finding *change_finding(const FindingChange *change);
 

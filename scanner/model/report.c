@@ -23,6 +23,17 @@ size_t report_count(const Report *report, Severity severity) {
     return count;
 }
 
+bool severity_fails(Severity severity, FailOn fail_on) {
+    static const Severity thresholds[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
+    return fail_on != FAIL_ON_NEVER && severity >= thresholds[fail_on];
+}
+
+bool report_fails(const Report *report, FailOn fail_on) {
+    VEC_EACH (finding, &report->findings)
+        if (severity_fails(finding->severity, fail_on)) return report->kind != REPORT_EXPLAIN;
+    return false;
+}
+
 const char *report_jar_place(const Report *report, const char *path) {
     VEC_EACH (deployment, &report->deployments) {
         const char *place = path_below(deployment->name, path);

@@ -11,6 +11,7 @@
 #include "model/rule.h"
 
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+typedef enum { FAIL_ON_ERROR, FAIL_ON_WARNING, FAIL_ON_NOTE, FAIL_ON_NEVER } FailOn;
 
 /* A reference that does not link. */
 typedef struct {
@@ -129,7 +130,7 @@ typedef struct {
 /* The classes that exactly these jars share. */
 typedef struct {
     Strings jars;
-    const char *winner; /* NULL where no loader sees more than one of them */
+    const char *winner; /* or NULL */
     Grades grades;
 } Overlap;
 
@@ -189,6 +190,9 @@ typedef struct {
 const char *severity_name(Severity severity);
 const char *action_name(Action action);
 size_t report_count(const Report *report, Severity severity);
+bool severity_fails(Severity severity, FailOn fail_on);
+/* Whether the exit status is 1. Never, for `explain`. */
+bool report_fails(const Report *report, FailOn fail_on);
 /* A jar's path inside its install, or else its file name: the same on every node. */
 const char *report_jar_place(const Report *report, const char *path);
 /* From a path's hash to its position in `jars`. The caller frees it. */

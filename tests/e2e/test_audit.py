@@ -5,6 +5,7 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import engines
 import harness
 from harness import compile_java, findings
 
@@ -59,7 +60,7 @@ class Targets(Audit):
         self.jar("target/lib-1.0.jar", old, pom="p:lib:1.0")
         same = self.jar("lib-1.1.jar", old, pom="p:lib:1.1")
         report = self.audit(same, "target", status=0)
-        self.assertEqual(names_of(report), ["app.jar", "lib-1.1.jar"])
+        self.assertEqual(engines.loaders(report["deployments"][0])["system"], ["app.jar", "lib-1.1.jar"])
         for name, classes in {"2.0": "package p; public class L {}", "3.0": "package p; public class M {}"}.items():
             self.audit(self.jar(f"lib-{name}.jar", compile_java(classes), pom=f"p:lib:{name}"), "target", status=1)
 
@@ -91,10 +92,6 @@ class Targets(Audit):
         self.assertEqual(self.audit(self.write("cut.jar", b"PK\3\4cut"), target, status=1)["findings"][0]["rule"], "damaged-jar")
         for jar, against, cause in (("no.jar", target, "no.jar"), (self.jars / HIVE, "absent", "absent"), (self.jars / HIVE, "m2", "repository")):
             self.assertIn(cause, self.jarclash("audit", jar, "--against", against, status=2).stderr)
-
-
-def names_of(report):
-    return harness.names(jar for loader in report["deployments"][0]["loaders"] for jar in loader["jars"])
 
 
 GUAVA = "package com.google.common.base; public class Joiner {}"

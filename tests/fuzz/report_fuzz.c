@@ -1,4 +1,5 @@
 /* Whatever opens as a report must render in every format, compare with itself as unchanged, and open again. */
+#include "cli/table.h"
 #include "commands/diff.h"
 #include "reports/json.h"
 #include "reports/render.h"
@@ -20,8 +21,8 @@ static void exercise(Diff *diff) {
     diff_compare(diff);
     for (Format format = 0; format < FORMAT_COUNT; format++) {
         RenderOptions options = {.verbosity = size % 2 ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL};
-        report_render(&diff->after, format, &options, out);
-        if (format_renders_diff(format)) diff_render(diff, format, &options, out);
+        if (!report_save(&diff->after, format, &options, "/dev/null", &error)) abort();
+        if (command_writes(COMMAND_DIFF, format) && !diff_save(diff, format, &options, "/dev/null", &error)) abort();
     }
     fclose(out);
     free(bytes);

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/table.h"
 #include "commands/diff.h"
 #include "reports/json.h"
 #include "reports/symbols.h"
@@ -83,7 +84,7 @@ Test(render, hostile_names_stay_text_in_a_diff) {
     diff.after.findings.items[1].severity = SEVERITY_ERROR;
     diff_compare(&diff);
     for (Format format = 0; format < FORMAT_COUNT; format++)
-        if (format_renders_diff(format)) assert_harmless(sample_render_diff(&diff, format, verbose), format);
+        if (command_writes(COMMAND_DIFF, format)) assert_harmless(sample_render_diff(&diff, format, verbose), format);
     diff_free(&diff);
 }
 

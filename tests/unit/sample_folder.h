@@ -12,4 +12,6 @@ const char *folder_read(Arena *arena, const char *path);
 /* Runs a command of sh, and returns its exit status. */
 int folder_run(const char *command);
 
+#define RUN(command) cr_assert_eq(folder_run(command), 0, "%s failed", command)
+
 #endif

@@ -1,6 +1,10 @@
 #include "sample_report.h"
 
+#include "base/files.h"
+
+#include <criterion/criterion.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     Arena *arena;
@@ -118,18 +122,16 @@ Finding *sample_add_finding(Report *report, Rule rule, Severity severity, const 
 }
 
 static const char *render(Report *report, const Diff *diff, Format format, const RenderOptions *options) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&bytes, &size);
-    if (!out) memory_exhausted();
-    if (diff)
-        diff_render(diff, format, options, out);
-    else
-        report_render(report, format, options, out);
-    fclose(out);
-    const char *rendered = arena_string(&report->arena, bytes);
-    free(bytes);
-    return rendered;
+    char path[] = "/tmp/jarclash-unit-XXXXXX";
+    cr_assert_eq(close(mkstemp(path)), 0);
+    Buffer bytes = {0};
+    Error error;
+    bool saved =
+        diff ? diff_save(diff, format, options, path, &error) : report_save(report, format, options, path, &error);
+    bool read = saved && file_read(path, TEXT_FILE_MAX_BYTES, &bytes, &error);
+    unlink(path);
+    cr_assert(read, "%s", error.message);
+    return buffer_finish(&bytes, &report->arena);
 }
 
 const char *sample_render(Report *report, Format format, RenderOptions options) {
