@@ -173,8 +173,6 @@ static void add_findings(Page *page) {
     bool in_notes = false;
     VEC_EACH (finding, &report->findings) {
         if (html->bytes.count > FINDINGS_BYTES_MAX) break;
-        bool is_wanted =
-            report->kind == REPORT_EXPLAIN ? view_explains(html->view, finding) : finding->severity == SEVERITY_ERROR;
         if (finding->severity == SEVERITY_NOTE && !in_notes) {
             markup_add(html,
                        "<details id=\"notes\" class=\"more\"><summary>%s: harmless copies, and flaws that libraries "
@@ -182,7 +180,7 @@ static void add_findings(Page *page) {
                        view_count(html->view, report_count(report, SEVERITY_NOTE), "note", "notes"));
             in_notes = true;
         }
-        html_add_finding(html, finding, NULL, is_wanted && opened++ < OPEN_FINDINGS_MAX);
+        html_add_finding(html, finding, NULL, view_is_featured(html->view, finding) && opened++ < OPEN_FINDINGS_MAX);
         added++;
     }
     if (in_notes) markup_add(html, "</details>\n");

@@ -143,8 +143,7 @@ static void add_findings(Markup *md) {
     Rows rest = {0};
     size_t in_full = 0;
     VEC_EACH (finding, &view->report->findings) {
-        bool is_wanted = finding->severity == SEVERITY_ERROR || view_explains(view, finding);
-        if (is_wanted && in_full++ < FULL_FINDINGS_MAX && add_finding(md, "", finding)) continue;
+        if (view_is_featured(view, finding) && in_full++ < FULL_FINDINGS_MAX && add_finding(md, "", finding)) continue;
         if (finding->severity == SEVERITY_NOTE && !view_is_failure(view, finding)) continue;
         const char *label =
             arena_printf(view->arena, "%s %s", severity_name(finding->severity), rule_info(finding->rule)->name);

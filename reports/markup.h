@@ -1,5 +1,4 @@
-/* printf for HTML, XML and Markdown: the format is markup, and every %s is escaped text. Beside %s there is only %zu.
- */
+/* printf for HTML, XML and Markdown: the format is markup, %s is escaped text, and the only other verb is %zu. */
 #ifndef JARCLASH_REPORTS_MARKUP_H
 #define JARCLASH_REPORTS_MARKUP_H
 

@@ -27,7 +27,8 @@ static bool is_wide(uint32_t c) {
     return (c >= 0x2e80 && c <= 0xd7a3) || (c >= 0xf900 && c <= 0xfaff) || (c >= 0xff01 && c <= 0xff60) || c >= 0x1f300;
 }
 
-size_t terminal_width(const View *view, const char *text) {
+/* Once escaped. */
+static size_t count_columns(const View *view, const char *text) {
     size_t width = 0;
     for (const char *at = escape_text(view->arena, ESCAPE_TERMINAL, text); *at;) {
         uint32_t code_point;
@@ -37,22 +38,22 @@ size_t terminal_width(const View *view, const char *text) {
     return width;
 }
 
-void terminal_pad(const View *view, Style style, const char *text, size_t width) {
+static void put_padded(const View *view, Style style, const char *text, size_t width) {
     terminal_put(view, style, text);
-    for (size_t column = terminal_width(view, text); column < width; column++) fputc(' ', view->out);
+    for (size_t column = count_columns(view, text); column < width; column++) fputc(' ', view->out);
 }
 
 void terminal_rows(const View *view, const Rows *rows) {
     size_t text_width = 0;
     VEC_EACH (row, rows) {
-        size_t width = row->remark ? terminal_width(view, row->text) : 0;
+        size_t width = row->remark ? count_columns(view, row->text) : 0;
         if (width > text_width && width <= ALIGNED_TEXT_MAX) text_width = width;
     }
     VEC_EACH (row, rows) {
         fputs("  ", view->out);
-        terminal_pad(view, row->style, row->label, LABEL_WIDTH);
+        put_padded(view, row->style, row->label, LABEL_WIDTH);
         fputs("  ", view->out);
-        terminal_pad(view, STYLE_PLAIN, row->text, row->remark ? text_width : 0);
+        put_padded(view, STYLE_PLAIN, row->text, row->remark ? text_width : 0);
         if (row->remark) fputs("  ", view->out);
         terminal_line(view, STYLE_DIM, row->remark ? row->remark : "");
     }

@@ -19,10 +19,6 @@ typedef VEC(Row) Rows;
 Style terminal_severity_style(Severity severity);
 void terminal_put(const View *view, Style style, const char *text);
 void terminal_line(const View *view, Style style, const char *text);
-/* Adds spaces up to `width` columns. */
-void terminal_pad(const View *view, Style style, const char *text, size_t width);
-/* In columns, once escaped. */
-size_t terminal_width(const View *view, const char *text);
 /* Indented, with the labels in a column. */
 void terminal_rows(const View *view, const Rows *rows);
 

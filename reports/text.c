@@ -26,7 +26,7 @@ typedef struct {
 /* Sections are set apart by one blank line. */
 typedef struct {
     const View *view;
-    bool verbose, started;
+    bool started;
 } Page;
 
 static void start_section(Page *page) {
@@ -115,8 +115,8 @@ static Briefs write_full_findings(Page *page) {
     size_t written = 0;
     VEC_EACH (finding, &report->findings) {
         bool is_error = finding->severity == SEVERITY_ERROR;
-        bool is_wanted = report->kind == REPORT_EXPLAIN ? view_explains(view, finding) : is_error;
-        if (page->verbose || (is_wanted && written++ < FULL_ERRORS_MAX)) {
+        bool is_wanted = view_is_featured(view, finding);
+        if (view_is_verbose(view) || (is_wanted && written++ < FULL_ERRORS_MAX)) {
             Arena scratch = {0};
             start_section(page);
             text_write_finding(&(View){report, view->options, view->out, .arena = &scratch}, finding,
@@ -187,12 +187,12 @@ static void write_plan(Page *page) {
     for (size_t i = 0; i < plan->count; i++) text_write_step(view, &plan->items[i], i + 1);
 }
 
-static void add_remarks(const Page *page, Strings *lines, const char *label, const Strings *remarks) {
-    Arena *arena = page->view->arena;
-    size_t shown = page->verbose || remarks->count <= NOTICES_SHOWN + 1 ? remarks->count : NOTICES_SHOWN;
+static void add_remarks(const View *view, Strings *lines, const char *label, const Strings *remarks) {
+    Arena *arena = view->arena;
+    size_t shown = view_shown(view, remarks->count, NOTICES_SHOWN);
     for (size_t i = 0; i < shown; i++) VEC_PUSH(arena, lines, arena_printf(arena, "%s: %s", label, remarks->items[i]));
     if (shown < remarks->count)
-        VEC_PUSH(arena, lines, arena_printf(arena, "%s: and %zu more", label, remarks->count - shown));
+        VEC_PUSH(arena, lines, arena_printf(arena, "%s: %s", label, view_more(view, remarks->count - shown)));
 }
 
 static bool plan_has_operations(const Report *report) {
@@ -201,8 +201,8 @@ static bool plan_has_operations(const Report *report) {
     return false;
 }
 
-static const char *next_command(const Page *page) {
-    const Report *report = page->view->report;
+static const char *next_command(const View *view) {
+    const Report *report = view->report;
     if (plan_has_operations(report))
         return "add -o script=fix.sh and run `sh fix.sh` to apply the plan (`sh fix.sh undo` reverts it); -v shows "
                "more";
@@ -210,7 +210,7 @@ static const char *next_command(const Page *page) {
     if (report->kind == REPORT_EXPLAIN) return "`jarclash PATH...` scans the same jars for every other clash";
     if (report_count(report, SEVERITY_ERROR))
         return "`jarclash which CLASS PATH...` compares a class's copies; --without JAR tries an exclusion";
-    if (page->verbose || !report->findings.count) return "-o html=report.html writes a page to share";
+    if (view_is_verbose(view) || !report->findings.count) return "-o html=report.html writes a page to share";
     return "-v shows every finding in full; -o html=report.html writes a page to browse";
 }
 
@@ -229,19 +229,19 @@ void text_render(const View *view) {
         write_verdict(view);
         return;
     }
-    Page page = {view, .verbose = view->options->verbosity == VERBOSITY_VERBOSE};
+    Page page = {.view = view};
     Strings remarks = {0}, notices = view_notices(view);
-    add_remarks(&page, &remarks, "notice", &notices);
-    add_remarks(&page, &remarks, "stale", &view->report->stale_rules);
+    add_remarks(view, &remarks, "notice", &notices);
+    add_remarks(view, &remarks, "stale", &view->report->stale_rules);
 
     write_explanations(&page);
     if (view->report->kind == REPORT_AUDIT) write_audit_matrix(&page);
     Briefs briefs = write_full_findings(&page);
     write_briefs(&page, &briefs, remarks.count + 3); /* a blank line, the verdict and the next command */
-    if (page.verbose) write_inputs(&page);
+    if (view_is_verbose(view)) write_inputs(&page);
     write_plan(&page);
     start_section(&page);
     VEC_EACH (remark, &remarks) terminal_line(view, STYLE_DIM, *remark);
     write_verdict(view);
-    terminal_line(view, STYLE_DIM, arena_printf(view->arena, "Next: %s", next_command(&page)));
+    terminal_line(view, STYLE_DIM, arena_printf(view->arena, "Next: %s", next_command(view)));
 }

@@ -8,7 +8,7 @@ enum { FULL_ERRORS_MAX = 10, ROWS_SHOWN = 40 };
 
 static void write_table(const View *view, const char *title, Rows rows) {
     if (!rows.count) return;
-    if (rows.count > ROWS_SHOWN && view->options->verbosity != VERBOSITY_VERBOSE) {
+    if (rows.count > ROWS_SHOWN && !view_is_verbose(view)) {
         const char *rest =
             arena_printf(view->arena, "and %zu more lines; -v shows them", rows.count - (ROWS_SHOWN - 1));
         rows.count = ROWS_SHOWN;
@@ -38,7 +38,7 @@ static void write_changes(const View *view, const Diff *diff) {
             terminal_put(view, STYLE_RED, "new ");
             text_write_finding(view, change->after, false);
             fputc('\n', view->out);
-        } else if (!view_change_is_minor(change) || view->options->verbosity == VERBOSITY_VERBOSE) {
+        } else if (!view_change_is_minor(change) || view_is_verbose(view)) {
             add_change(view, &rows, change);
         }
     }

@@ -6,30 +6,22 @@
 /* How much of each list is shown without -v. */
 enum { PARTIES_SHOWN = 6, FAILURES_SHOWN = 3, PATH_ENDS_SHOWN = 2, DETAILS_SHOWN = 4, LOSSES_SHOWN = 3 };
 
-static bool is_verbose(const View *view) {
-    return view->options->verbosity == VERBOSITY_VERBOSE;
-}
-
-static size_t shown_of(const View *view, size_t count, size_t limit) {
-    return is_verbose(view) || count <= limit + 1 ? count : limit;
-}
-
 static void add_row(const View *view, Rows *rows, const char *label, const char *text) {
     VEC_PUSH(view->arena, rows, (Row){label, STYLE_CYAN, text, NULL});
 }
 
 static void add_rest(const View *view, Rows *rows, size_t count) {
-    if (count) add_row(view, rows, "", arena_printf(view->arena, "and %s", view_count(view, count, "more", "more")));
+    if (count) add_row(view, rows, "", view_more(view, count));
 }
 
 static void add_list(const View *view, Rows *rows, const char *label, const Strings *lines, size_t limit) {
-    size_t shown = shown_of(view, lines->count, limit);
+    size_t shown = view_shown(view, lines->count, limit);
     for (size_t i = 0; i < shown; i++) add_row(view, rows, i ? "" : label, lines->items[i]);
     add_rest(view, rows, lines->count - shown);
 }
 
 static void add_parties(const View *view, Rows *rows, const Finding *finding) {
-    size_t shown = shown_of(view, finding->parties.count, PARTIES_SHOWN);
+    size_t shown = view_shown(view, finding->parties.count, PARTIES_SHOWN);
     for (size_t i = 0; i < shown; i++) {
         const Party *party = &finding->parties.items[i];
         Row row = {view_part(party->part), STYLE_CYAN, view_jar(view, finding, party->jar), party->remark};
@@ -51,7 +43,7 @@ static const char *classes_line(const View *view, const Finding *finding) {
 
 static void add_classes(const View *view, Rows *rows, const Finding *finding) {
     if (!finding->classes.count) return;
-    if (!is_verbose(view) || finding->classes.count == 1) {
+    if (!view_is_verbose(view) || finding->classes.count == 1) {
         add_row(view, rows, "classes", classes_line(view, finding));
         return;
     }
@@ -64,9 +56,9 @@ void text_add_failures(const View *view, Rows *rows, Row heading, const Reported
     Strings symbols = symbols_show(view->arena, failures), examples = {0};
     size_t heading_at = rows->count, shown = 0;
     VEC_PUSH(view->arena, rows, heading);
-    for (size_t i = 0; i < failures->count && (is_verbose(view) || shown < FAILURES_SHOWN); i++) {
+    for (size_t i = 0; i < failures->count && (view_is_verbose(view) || shown < FAILURES_SHOWN); i++) {
         const ReportedFailure *failure = &failures->items[i];
-        if (!is_verbose(view) && strings_contain(&examples, failure->symbol)) continue;
+        if (!view_is_verbose(view) && strings_contain(&examples, failure->symbol)) continue;
         if (!i || !text_equal(failure[-1].symbol, failure->symbol) || !text_equal(failure[-1].kind, failure->kind))
             add_row(view, rows, "", arena_printf(view->arena, "%s %s", failure->kind, symbols.items[i]));
         add_row(view, rows, "", arena_printf(view->arena, "  in %s", view_caller(view, failure)));
@@ -77,7 +69,7 @@ void text_add_failures(const View *view, Rows *rows, Row heading, const Reported
 }
 
 static void add_call_path(const View *view, Rows *rows, const Strings *path) {
-    size_t skipped = path->count - shown_of(view, path->count, (size_t)2 * PATH_ENDS_SHOWN);
+    size_t skipped = path->count - view_shown(view, path->count, (size_t)2 * PATH_ENDS_SHOWN);
     for (size_t i = 0; i < path->count; i++) {
         const char *call = path->items[i];
         if (i == PATH_ENDS_SHOWN && skipped) {
@@ -91,7 +83,7 @@ static void add_call_path(const View *view, Rows *rows, const Strings *path) {
 
 static void add_snippets(const View *view, Rows *rows, const Step *step) {
     VEC_EACH (snippet, &step->snippets) {
-        if (!view_snippet_leads(step, snippet) && !is_verbose(view)) continue;
+        if (!view_snippet_leads(step, snippet) && !view_is_verbose(view)) continue;
         add_row(view, rows, "", arena_printf(view->arena, "%s:", snippet->label));
         Strings lines = strings_split(view->arena, snippet->text, "\n");
         VEC_EACH (line, &lines) add_row(view, rows, "", arena_printf(view->arena, "  %s", *line));
@@ -99,7 +91,7 @@ static void add_snippets(const View *view, Rows *rows, const Step *step) {
 }
 
 static void add_step_details(const View *view, Rows *rows, const Step *step) {
-    size_t shown = shown_of(view, step->loses.count, LOSSES_SHOWN);
+    size_t shown = view_shown(view, step->loses.count, LOSSES_SHOWN);
     for (size_t i = 0; i < shown; i++)
         add_row(view, rows, "", arena_printf(view->arena, "loses: %s", step->loses.items[i]));
     add_rest(view, rows, step->loses.count - shown);
@@ -113,12 +105,12 @@ static void add_fixes(const View *view, Rows *rows, const Finding *finding, bool
         const char *outcome = fix->outcome && *fix->outcome ? fix->outcome : NULL;
         VEC_PUSH(view->arena, rows, (Row){view_fix_label(fix), styles[fix->verdict], fix->summary, outcome});
         if (fix->verdict == FIX_RECOMMENDED && plan_follows) continue;
-        if (!is_verbose(view) && fix->verdict == FIX_WORKS && !view_is_exclusion(fix)) continue;
+        if (!view_is_verbose(view) && fix->verdict == FIX_WORKS && !view_is_exclusion(fix)) continue;
         VEC_EACH (step, &fix->steps) {
             if (fix->steps.count > 1)
                 add_row(view, rows, "",
                         arena_printf(view->arena, "%td. %s", step - fix->steps.items + 1, step->summary));
-            if (is_verbose(view) || fix->verdict != FIX_UNVERIFIED)
+            if (view_is_verbose(view) || fix->verdict != FIX_UNVERIFIED)
                 add_step_details(view, rows, step);
             else
                 add_snippets(view, rows, step); /* the outcome says why it is untried */
@@ -139,7 +131,7 @@ static void write_body(const View *view, const Finding *finding, bool plan_follo
     terminal_rows(view, &rows);
     rows.count = 0; /* outcomes get a column of their own, apart from the jars' remarks */
     add_fixes(view, &rows, finding, plan_follows);
-    if (is_verbose(view)) add_row(view, &rows, "id", finding->fingerprint);
+    if (view_is_verbose(view)) add_row(view, &rows, "id", finding->fingerprint);
     terminal_rows(view, &rows);
 }
 
@@ -159,10 +151,9 @@ const char *text_evidence(const View *view, const Finding *finding) {
         return arena_printf(view->arena, "%s %s", finding->classes.count > 1 ? "classes such as" : "class", example);
     }
     const ReportedFailure *first = finding->failures.items;
-    const char *rest =
-        finding->failures.count == 1
-            ? ""
-            : arena_printf(view->arena, ", and %s", view_count(view, finding->failures.count - 1, "more", "more"));
+    const char *rest = finding->failures.count == 1
+                           ? ""
+                           : arena_printf(view->arena, ", %s", view_more(view, finding->failures.count - 1));
     return arena_printf(view->arena, "%s %s%s", first->kind, symbol_show(view->arena, first->symbol, false), rest);
 }
 

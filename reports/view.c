@@ -23,7 +23,7 @@ static bool name_is_clear(const Finding *finding, const char *path) {
 const char *view_jar(const View *view, const Finding *finding, const char *path) {
     const char *shown = view_path(view, finding->deployment, path), *first_slash = strchr(shown, '/');
     bool is_deep = first_slash != strrchr(shown, '/') && strlen(shown) > SHORT_PATH_BYTES;
-    if (!is_deep || view->options->verbosity == VERBOSITY_VERBOSE || !text_ends(path, ".jar")) return shown;
+    if (!is_deep || view_is_verbose(view) || !text_ends(path, ".jar")) return shown;
     const char *name = path_name(path), *nested = strstr(path, "!/");
     while (nested && nested > path && nested[-1] != '/') nested--;
     return !name_is_clear(finding, path) ? shown : nested ? nested : name;
@@ -119,6 +119,18 @@ Strings view_notices(const View *view) {
     return notices;
 }
 
+bool view_is_verbose(const View *view) {
+    return view->options->verbosity == VERBOSITY_VERBOSE;
+}
+
+size_t view_shown(const View *view, size_t count, size_t limit) {
+    return view_is_verbose(view) || count <= limit + 1 ? count : limit;
+}
+
+const char *view_more(const View *view, size_t count) {
+    return arena_printf(view->arena, "and %s", view_count(view, count, "more", "more"));
+}
+
 const char *view_left_out(const View *view, size_t count, const char *one, const char *many) {
     return arena_printf(view->arena, "%s left out here; the JSON report has everything.",
                         view_count(view, count, one, many));
@@ -206,7 +218,8 @@ const char *view_caller(const View *view, const ReportedFailure *failure) {
     return failure->method ? arena_printf(view->arena, "%s.%s", failure->caller, failure->method) : failure->caller;
 }
 
-bool view_explains(const View *view, const Finding *finding) {
+bool view_is_featured(const View *view, const Finding *finding) {
+    if (view->report->kind != REPORT_EXPLAIN) return finding->severity == SEVERITY_ERROR;
     VEC_EACH (explanation, &view->report->explanations)
         if (strings_contain(&explanation->fingerprints, finding->fingerprint)) return true;
     return false;

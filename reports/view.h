@@ -39,6 +39,11 @@ const char *view_stack(const View *view, const ReportedDeployment *deployment);
 /* Of the report and its deployments, each once. */
 Strings view_notices(const View *view);
 
+bool view_is_verbose(const View *view);
+/* How many items of a list the terminal shows: all with -v, and never all but one. */
+size_t view_shown(const View *view, size_t count, size_t limit);
+/* "and 1,418 more". */
+const char *view_more(const View *view, size_t count);
 /* A sentence that points to the JSON report for what did not fit. */
 const char *view_left_out(const View *view, size_t count, const char *one, const char *many);
 
@@ -55,17 +60,17 @@ bool view_is_exclusion(const Fix *fix);
 const char *view_part(JarPart part);
 const char *view_fix_label(const Fix *fix);
 const char *view_step_status(const Step *step);
-/* "1,204 classes (310 differ in API, 894 are identical)". */
+/* "1,204 classes (310 with a different API, 894 identical)". */
 const char *view_graded(const View *view, size_t classes, const Grades *grades);
 const char *view_classes(const View *view, const Finding *finding);
 /* The class that best stands for the finding, or NULL. */
 const char *view_main_class(const View *view, const Finding *finding);
-/* "77 references, 12 of them reachable". */
+/* "77 references (12 reachable)". */
 const char *view_breaks(const View *view, const ReportedFailures *failures);
 /* "class.method". */
 const char *view_caller(const View *view, const ReportedFailure *failure);
-/* Whether some answer of `explain` rests on it. */
-bool view_explains(const View *view, const Finding *finding);
+/* Whether it deserves to be shown in full: an error or, for `explain`, what an answer rests on. */
+bool view_is_featured(const View *view, const Finding *finding);
 
 /* One row of an audit's matrix. */
 typedef struct {

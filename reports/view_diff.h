@@ -15,7 +15,7 @@ typedef VEC(DiffTable) DiffTables;
 /* As view_fails. */
 bool view_diff_fails(const View *view, const Diff *diff);
 const char *view_diff_verdict(const View *view, const Diff *diff);
-/* "1 new error, 0 new warnings, 2 fixed; 3 jars and 1 winner changed". */
+/* "1 new error, 0 new warnings, 0 new notes, 2 fixed, 0 changed; 3 jars and 1 winner differ". */
 const char *view_diff_tally(const View *view, const Diff *diff);
 /* The winners, jars and settings that changed; each table has rows. */
 DiffTables view_diff_tables(const View *view, const Diff *diff);

@@ -9,16 +9,8 @@
 /* Without -v. Members that someone calls come first. */
 enum { DIFFERENCES_SHOWN = 40, DIFFERENCES_SHOWN_PER_MATCH = 5, CALLERS_SHOWN = 3 };
 
-static size_t shown(const View *view, size_t count, size_t limit) {
-    return view->options->verbosity == VERBOSITY_VERBOSE || count <= limit + 1 ? count : limit;
-}
-
 static void add_row(const View *view, Rows *rows, Row row) {
     VEC_PUSH(view->arena, rows, row);
-}
-
-static const char *jar_path(const View *view, const char *path) {
-    return view_path(view, "", path);
 }
 
 static void write_heading(const View *view, const WhichClass *class) {
@@ -33,7 +25,7 @@ static void write_heading(const View *view, const WhichClass *class) {
 static void add_copies(const View *view, const WhichClass *class, Rows *rows) {
     VEC_EACH (copy, &class->copies) {
         const char *label = class->variant_count > 1 ? arena_printf(view->arena, "build %u", copy->variant) : "in";
-        add_row(view, rows, (Row){label, STYLE_CYAN, jar_path(view, copy->jar), copy->damage});
+        add_row(view, rows, (Row){label, STYLE_CYAN, view_path(view, NULL, copy->jar), copy->damage});
     }
 }
 
@@ -46,10 +38,10 @@ static void add_winners(const View *view, const WhichClass *class, Rows *rows) {
         const char *remark = winner->reason;
         if (class->winners.count > 1) remark = arena_printf(view->arena, "%s loader: %s", winner->loader, remark);
         if (several_deployments)
-            remark = arena_printf(view->arena, "%s, %s", jar_path(view, winner->deployment), remark);
+            remark = arena_printf(view->arena, "%s, %s", view_path(view, NULL, winner->deployment), remark);
         add_row(view, rows,
                 (Row){"wins", winner->unstable ? STYLE_YELLOW : STYLE_GREEN,
-                      winner->jar ? jar_path(view, winner->jar) : "the JDK", remark});
+                      winner->jar ? view_path(view, NULL, winner->jar) : "the JDK", remark});
     }
 }
 
@@ -67,7 +59,7 @@ static const char *variant_list(const View *view, const Ids *variants) {
 static void add_difference(const View *view, const WhichDifference *difference, Rows *rows) {
     const char *label = arena_printf(view->arena, "only %s", variant_list(view, &difference->variants));
     add_row(view, rows, (Row){label, STYLE_YELLOW, difference->declaration, NULL});
-    size_t count = shown(view, difference->callers.count, CALLERS_SHOWN);
+    size_t count = view_shown(view, difference->callers.count, CALLERS_SHOWN);
     for (size_t i = 0; i < count; i++) {
         const WhichCaller *caller = &difference->callers.items[i];
         add_row(
@@ -77,13 +69,11 @@ static void add_difference(const View *view, const WhichDifference *difference, 
     if (count < difference->callers.count)
         add_row(view, rows,
                 (Row){"", STYLE_PLAIN,
-                      arena_printf(view->arena, "  and %s",
-                                   view_count(view, difference->callers.count - count, "more", "more")),
-                      NULL});
+                      arena_printf(view->arena, "  %s", view_more(view, difference->callers.count - count)), NULL});
 }
 
 static void add_differences(const View *view, const WhichClass *class, size_t limit, Rows *rows) {
-    size_t count = shown(view, class->differences.count, limit), added = 0;
+    size_t count = view_shown(view, class->differences.count, limit), added = 0;
     for (int telling = 1; telling >= 0; telling--) {
         VEC_EACH (difference, &class->differences) {
             if (added == count || (!difference->symbol || difference->callers.count) != telling) continue;

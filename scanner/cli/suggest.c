@@ -6,10 +6,6 @@
 
 enum { WORD_MAX_BYTES = 32, SHORTEST_PREFIX = 3, LETTERS_PER_SLIP = 3 };
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* Letters added, dropped, changed or swapped with a neighbour. Case does not count. */
 static size_t count_slips(const char *typed, const char *meant) {
     size_t rows = strlen(typed), columns = strlen(meant), slips[WORD_MAX_BYTES + 1][WORD_MAX_BYTES + 1];
@@ -19,9 +15,10 @@ static size_t count_slips(const char *typed, const char *meant) {
             slips[i][j] = i + j;
             if (i == 0 || j == 0) continue;
             size_t changed = slips[i - 1][j - 1] + (tolower((unsigned char)typed[i - 1]) != meant[j - 1]);
-            slips[i][j] = least(changed, least(slips[i - 1][j], slips[i][j - 1]) + 1);
+            size_t added_or_dropped = MINIMUM(slips[i - 1][j], slips[i][j - 1]) + 1;
+            slips[i][j] = MINIMUM(changed, added_or_dropped);
             if (i > 1 && j > 1 && typed[i - 1] == meant[j - 2] && typed[i - 2] == meant[j - 1])
-                slips[i][j] = least(slips[i][j], slips[i - 2][j - 2] + 1);
+                slips[i][j] = MINIMUM(slips[i][j], slips[i - 2][j - 2] + 1);
         }
     }
     return slips[rows][columns];
@@ -32,7 +29,7 @@ const char *suggest_nearest(const char *word, const Strings *candidates) {
     size_t fewest = strlen(word) / LETTERS_PER_SLIP + 1;
     VEC_EACH (candidate, candidates) {
         size_t slips = count_slips(word, *candidate);
-        if (strlen(word) >= SHORTEST_PREFIX && text_starts(*candidate, word)) slips = least(slips, 1);
+        if (strlen(word) >= SHORTEST_PREFIX && text_starts(*candidate, word)) slips = MINIMUM(slips, 1);
         if (slips >= fewest) continue;
         fewest = slips;
         nearest = *candidate;

@@ -22,13 +22,13 @@ typedef struct {
 } Audit;
 
 /* What a target suffers from without the jar: from the key of a failure or a finding to its rank. */
-typedef VEC(Map) Baselines;
+typedef VEC(Map) Backgrounds;
 
 static uint64_t failure_identity(const ReportedFailure *failure) {
     return hash_mix(hash_mix(hash_text(failure->kind), hash_text(failure->caller)), hash_text(failure->symbol));
 }
 
-static Map take_baseline(Audit *audit, const Deployment *deployment) {
+static Map take_background(Audit *audit, const Deployment *deployment) {
     Report report = {0};
     audit->options.no_plan = true;
     scan_deployment(&audit->workspace, deployment, &report);
@@ -43,20 +43,20 @@ static Map take_baseline(Audit *audit, const Deployment *deployment) {
 }
 
 /* It is the target's own only if it is there both with and without the older copy that the jar replaces. */
-static bool is_new(const Baselines *baselines, uint64_t key, Severity rank) {
-    VEC_EACH (ranks, baselines)
+static bool is_new(const Backgrounds *backgrounds, uint64_t key, Severity rank) {
+    VEC_EACH (ranks, backgrounds)
         if (!map_has(ranks, key) || map_get(ranks, key) < rank) return true;
     return false;
 }
 
 /* Takes out the failures that the target had before. False if nothing of the finding is the jar's doing. */
-static bool keep_new_part(const Baselines *baselines, Finding *finding) {
-    if (!finding->failures.count) return is_new(baselines, hash_text(finding->fingerprint), finding->severity);
+static bool keep_new_part(const Backgrounds *backgrounds, Finding *finding) {
+    if (!finding->failures.count) return is_new(backgrounds, hash_text(finding->fingerprint), finding->severity);
     size_t kept = 0;
     bool had_reachable = false, has_reachable = false;
     VEC_EACH (failure, &finding->failures) {
         had_reachable |= failure->reachable;
-        if (is_new(baselines, failure_identity(failure), failure->reachable ? finding->severity : SEVERITY_NOTE)) {
+        if (is_new(backgrounds, failure_identity(failure), failure->reachable ? finding->severity : SEVERITY_NOTE)) {
             has_reachable |= failure->reachable;
             finding->failures.items[kept++] = *failure;
         } else if (failure == finding->failures.items) {
@@ -89,8 +89,8 @@ static void keep_worse(Report *report, size_t first_of_target, const Finding *fi
 
 static void audit_placing(Audit *audit, const Placing *placing) {
     Report *report = audit->report;
-    Baselines baselines = {0};
-    VEC_EACH (deployment, &placing->without) VEC_PUSH(NULL, &baselines, take_baseline(audit, deployment));
+    Backgrounds backgrounds = {0};
+    VEC_EACH (deployment, &placing->without) VEC_PUSH(NULL, &backgrounds, take_background(audit, deployment));
     audit->options.no_plan = audit->no_plan;
     size_t first = report->findings.count, row = report->deployments.count;
     VEC_EACH (deployment, &placing->with) scan_deployment(&audit->workspace, deployment, report);
@@ -102,12 +102,12 @@ static void audit_placing(Audit *audit, const Placing *placing) {
     report->findings.count = first;
     for (size_t i = first; i < end; i++) {
         Finding finding = report->findings.items[i];
-        if (!keep_new_part(&baselines, &finding)) continue;
+        if (!keep_new_part(&backgrounds, &finding)) continue;
         drop_steps(&finding);
         keep_worse(report, first, &finding);
     }
-    VEC_EACH (ranks, &baselines) map_free(ranks);
-    VEC_FREE(&baselines);
+    VEC_EACH (ranks, &backgrounds) map_free(ranks);
+    VEC_FREE(&backgrounds);
 }
 
 static bool resolve(Audit *audit, const ScanOptions *options, Inputs *inputs) {
@@ -206,8 +206,7 @@ static bool is_own_flaw(const Finding *finding, const char *jar) {
     return of_one_jar && finding->parties.count == 1 && text_equal(finding->parties.items[0].jar, jar);
 }
 
-/* A flaw that goes with the jar is told once, under the jar. An error also stays on each target, in brief, to fail it.
- */
+/* A flaw that goes with the jar is told once, under the jar. An error also stays on each target, to fail it. */
 static void gather_own_flaws(Report *report) {
     Findings all = report->findings;
     Map told = {0};

@@ -7,10 +7,10 @@
 typedef struct {
     VEC(Deployment) without; /* the target as it is, and also bare of any older copy of the jar */
     VEC(Deployment) with;    /* more than one where nothing decides the jar's place */
-    const char *how;         /* "in lib/, in place of old.jar" */
+    const char *how;         /* "in lib/", "in place of old.jar" */
 } Placing;
 
-/* Whether the jar is one to submit to an install, as against one to put among its libraries. Needs its facts. */
+/* Whether the jar is one to submit to an install, as against one to put among its libraries. Needs its code. */
 bool audit_is_job(Arena *arena, const Jar *jar);
 /* The jar takes the place of an older copy of itself. Failing that, it goes into an install's library folder under
  * its own name, or both first and last on any other classpath. */
