@@ -1,89 +1,9 @@
-/* The HTML report as a whole: the verdict and the plan first, then the causes, then the pictures. */
-#include "reports/html.h"
+/* The page of a report: the verdict and the plan first, then the causes, then the pictures. */
+#include "reports/formats.h"
 
 #include "base/files.h"
 #include "base/text.h"
-#include "reports/assets.h"
-#include "reports/formats.h"
-#include "reports/view_diff.h"
-
-/* Past these, findings and then pictures are only counted, so that any page stays under 2 MB. */
-enum { FINDINGS_BYTES_MAX = 1200 << 10, PICTURES_BYTES_MAX = 1600 << 10, OPEN_FINDINGS_MAX = 5, LIST_ITEMS_MAX = 500 };
-
-typedef struct {
-    const char *id, *title;
-} Section;
-
-/* Sections are written first, since the navigation above them lists those that turned out to exist. */
-typedef struct {
-    Markup html;
-    VEC(Section) sections;
-} Page;
-
-typedef struct {
-    size_t count;
-    const char *one, *many;
-    const char *tone; /* a class, used unless the count is 0 */
-} Tile;
-
-typedef struct {
-    const char *verdict, *tone;
-    const char *headline, *subline;
-    Tile tiles[6]; /* up to the first without words */
-} Banner;
-
-static void open_section(Page *page, const char *id, const char *title) {
-    if (page->sections.count) markup_add(&page->html, "</section>\n");
-    VEC_PUSH(page->html.view->arena, &page->sections, (Section){id, title});
-    markup_add(&page->html, "<section id=\"%s\"><h2>%s</h2>\n", id, title);
-}
-
-static void add_head(Markup *html, const Banner *banner) {
-    markup_add(html,
-               "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-               "<meta name=\"generator\" content=\"jarclash " JARCLASH_VERSION "\">\n<title>%s: jarclash</title>\n",
-               banner->verdict);
-    if (html->view->stylesheet)
-        markup_add(html, "<link rel=\"stylesheet\" href=\"%s\">\n",
-                   escape_text(html->view->arena, ESCAPE_URI, html->view->stylesheet));
-    else
-        buffer_printf(&html->bytes, "<style>\n%s</style>\n", asset_stylesheet);
-    markup_add(html, "</head><body>\n");
-}
-
-static void add_banner(Markup *html, const Banner *banner) {
-    markup_add(html,
-               "<header class=\"banner %s\"><h1><b class=\"verdict\">%s</b><span class=\"plain\">: "
-               "</span><span>%s</span></h1>\n<p>%s</p>\n<p "
-               "class=\"tiles\">",
-               banner->tone, banner->verdict, banner->headline, banner->subline);
-    for (const Tile *tile = banner->tiles; tile < banner->tiles + COUNT_OF(banner->tiles) && tile->one; tile++) {
-        char *number = text_count(html->view->arena, tile->count, "", "");
-        if (tile != banner->tiles) markup_add(html, "<span class=\"plain\"> · </span>");
-        markup_add(html, "<span class=\"%s\"><b>%s</b> %s</span>\n", tile->count ? tile->tone : "", text_trim(number),
-                   tile->count == 1 ? tile->one : tile->many);
-    }
-    markup_add(html, "</p></header>\n");
-}
-
-static void finish_page(Page *page, const Banner *banner) {
-    Markup top = {page->html.view, .escape = ESCAPE_XML};
-    add_head(&top, banner);
-    markup_add(&top, "<nav aria-label=\"Sections\"><b class=\"brand\">jarclash</b>\n");
-    VEC_EACH (section, &page->sections)
-        markup_add(&top, "<span class=\"plain\">· </span><a href=\"#%s\">%s</a>\n", section->id, section->title);
-    markup_add(&top, "<button type=\"button\" id=\"theme\" hidden>Light or dark</button></nav>\n<main>\n");
-    add_banner(&top, banner);
-    markup_finish(&top);
-    if (page->sections.count) markup_add(&page->html, "</section>\n");
-    markup_add(&page->html,
-               "</main>\n<footer><p>Written by jarclash " JARCLASH_VERSION ".</p>\n"
-               "<p class=\"plain\">This server blocks the page's own styles, as Jenkins does by default. "
-               "With <code>--linked-css</code>, jarclash writes a stylesheet that it allows.</p></footer>\n");
-    buffer_printf(&page->html.bytes, "<script>\n%s</script>\n</body></html>\n", asset_page_script);
-    markup_finish(&page->html);
-}
+#include "reports/html_page.h"
 
 static void add_finding_links(Markup *html, const char *lead, const Strings *fingerprints, const char *deployment) {
     size_t links = 0;
@@ -101,7 +21,7 @@ static void add_answers(Page *page) {
     Markup *html = &page->html;
     const Report *report = html->view->report;
     size_t shown = MINIMUM(report->explanations.count, LIST_ITEMS_MAX);
-    if (shown) open_section(page, "answers", "Answers");
+    if (shown) page_open_section(page, "answers", "Answers");
     for (size_t i = 0; i < shown; i++) {
         const Explanation *explanation = &report->explanations.items[i];
         markup_add(html,
@@ -118,7 +38,7 @@ static void add_answers(Page *page) {
 
 static void add_audit(Page *page) {
     Markup *html = &page->html;
-    open_section(page, "targets", "Targets");
+    page_open_section(page, "targets", "Targets");
     markup_add(
         html,
         "<div class=\"card padded\">" HTML_TABLE
@@ -137,7 +57,7 @@ static void add_plan(Page *page) {
     Markup *html = &page->html;
     const Steps *plan = &html->view->report->plan;
     if (!plan->count) return;
-    open_section(page, "plan", "Plan");
+    page_open_section(page, "plan", "Plan");
     markup_add(html, "<ol class=\"plan\">\n");
     VEC_EACH (step, plan) {
         const char *where = view_where(html->view, step->deployment);
@@ -167,7 +87,7 @@ static void add_findings(Page *page) {
     Markup *html = &page->html;
     const Report *report = html->view->report;
     if (!report->findings.count) return;
-    open_section(page, "findings", "Findings");
+    page_open_section(page, "findings", "Findings");
     add_filters(html);
     size_t added = 0, opened = 0;
     bool in_notes = false;
@@ -207,7 +127,7 @@ static void add_for_each_deployment(Page *page, void (*add)(Markup *, const Repo
 static void add_sentences(Page *page, const char *id, const char *title, const Strings *sentences) {
     size_t shown = MINIMUM(sentences->count, LIST_ITEMS_MAX);
     if (!shown) return;
-    open_section(page, id, title);
+    page_open_section(page, id, title);
     markup_add(&page->html, "<div class=\"card padded\"><ul>\n");
     for (size_t i = 0; i < shown; i++) markup_add(&page->html, "<li>%s</li>\n", sentences->items[i]);
     markup_add(&page->html, "</ul>\n");
@@ -244,18 +164,18 @@ void html_render(const View *view) {
     add_plan(&page);
     add_findings(&page);
     if (report->deployments.count) {
-        open_section(&page, "loaders", "Class loaders");
+        page_open_section(&page, "loaders", "Class loaders");
         markup_add(&page.html, "<p class=\"muted\">Each bar is a jar. A loader searches from left to right, and the "
                                "first copy wins.</p>\n");
         add_for_each_deployment(&page, html_add_loaders);
-        open_section(&page, "overlaps", "Overlaps");
+        page_open_section(&page, "overlaps", "Overlaps");
         add_for_each_deployment(&page, html_add_overlaps);
     }
     Strings notices = view_notices(view);
     add_sentences(&page, "notices", "Notices", &notices);
     add_sentences(&page, "stale", "Stale rules", &report->stale_rules);
     const char *tone = report->kind == REPORT_EXPLAIN ? "warning" : view_fails(view) ? "error" : "good";
-    finish_page(&page, &(Banner){view_verdict(view),
+    page_finish(&page, &(Banner){view_verdict(view),
                                  tone,
                                  headline_of(view),
                                  subline_of(view),
@@ -265,52 +185,4 @@ void html_render(const View *view) {
                                   {report->jar_count, "jar", "jars", ""},
                                   {report->class_count, "class", "classes", ""},
                                   {report->suppressed, report->suppressed ? "suppressed" : NULL, "suppressed", ""}}});
-}
-
-static void add_diff_table(Page *page, const DiffTable *table) {
-    static const char *const tones[] = {
-        [STYLE_RED] = "error", [STYLE_YELLOW] = "warning", [STYLE_GREEN] = "good", [STYLE_CYAN] = "note"};
-    size_t shown = MINIMUM(table->rows.count, LIST_ITEMS_MAX);
-    if (!shown) return;
-    open_section(page, table->id, table->title);
-    markup_add(&page->html, "<div class=\"card padded\">" HTML_TABLE
-                            "<thead><tr><th>Change</th><th>What</th><th>Detail</th></tr></thead><tbody>\n");
-    for (const Row *row = table->rows.items; row < table->rows.items + shown; row++)
-        markup_add(&page->html, "<tr><td><b class=\"tag %s\">%s</b></td><td>%s</td><td>%s</td></tr>\n",
-                   tones[row->style], row->label, row->text, row->remark ? row->remark : "");
-    markup_add(&page->html, HTML_TABLE_END);
-    html_add_left_out(&page->html, table->rows.count - shown, "row", "rows");
-    markup_add(&page->html, "</div>\n");
-}
-
-void html_render_diff(const View *view, const Diff *diff) {
-    Page page = {.html = {view, .escape = ESCAPE_XML}};
-    DiffTable others = {"Fixed and changed", .id = "changes"}, notes = {"Notes", .id = "minor"};
-    size_t opened = 0;
-    VEC_EACH (change, &diff->findings) {
-        if (!change->worse || view_change_is_minor(change) || page.html.bytes.count > FINDINGS_BYTES_MAX) {
-            Rows *rows = view_change_is_minor(change) ? &notes.rows : &others.rows;
-            VEC_PUSH(view->arena, rows, view_change(view, change));
-            continue;
-        }
-        if (!page.sections.count) open_section(&page, "findings", "New and worse findings");
-        html_add_finding(&page.html, change->after, change,
-                         change->after->severity == SEVERITY_ERROR && opened++ < OPEN_FINDINGS_MAX);
-    }
-    add_diff_table(&page, &others);
-    DiffTables tables = view_diff_tables(view, diff);
-    VEC_EACH (table, &tables) add_diff_table(&page, table);
-    add_diff_table(&page, &notes);
-    DiffCounts counts = diff_count(diff);
-    bool fails = view_diff_fails(view, diff);
-    const char *headline = fails ? diff->findings.items->after->message : "No new errors";
-    finish_page(&page, &(Banner){view_diff_verdict(view, diff),
-                                 fails ? "error" : "good",
-                                 headline,
-                                 arena_printf(view->arena, "From %s to %s", diff->before_path, diff->after_path),
-                                 {{counts.worse[SEVERITY_ERROR], "new error", "new errors", "error"},
-                                  {counts.worse[SEVERITY_WARNING], "new warning", "new warnings", "warning"},
-                                  {counts.fixed, "fixed", "fixed", "good"},
-                                  {diff->jars.count, "jar differs", "jars differ", ""},
-                                  {diff->winners.count, "winner differs", "winners differ", ""}}});
 }
