@@ -106,7 +106,8 @@ static void write_setting_list(Edit *edit, const char *key, Strings elements) {
     bool holds_urls = is_flink || text_equal(key, SPARK_JARS) || text_ends(key, ".path");
     const char *separator = is_flink ? ";" : holds_urls ? "," : ":";
     if (is_flink)
-        VEC_EACH (element, &elements) *element = arena_printf(edit->arena, "file://%s", *element);
+        VEC_EACH (element, &elements)
+            *element = arena_printf(edit->arena, "file://%s", escape_text(edit->arena, ESCAPE_URI, *element));
     keep_unseen(edit, key, separator, &elements);
     if (text_ends(key, SPARK_EXTRA_CLASS_PATH))
         set_extra_class_paths(edit, key, &elements);

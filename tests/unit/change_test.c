@@ -186,6 +186,14 @@ Test(change, spark_reorders_with_extra_class_path_and_keeps_what_it_held) {
     assert_operation(&step, 0, OPERATION_MOVE, "jars/b.jar", "jarclash-aside/jars/b.jar");
 }
 
+Test(change, flinks_lists_hold_urls) {
+    Deployment deployment = flink("config.yaml");
+    Slot listed = {.origin = "pipeline.jars", .list = "pipeline.jars"};
+    put(&deployment, 1, "100% a.jar", listed);
+    Step step = make(&deployment, (Change){.action = ACTION_REMOVE, .jar = put(&deployment, 1, "b.jar", listed)});
+    cr_assert_str_eq(step.with, arena_printf(&arena, "pipeline.jars=file://%s/100%%25%%20a.jar", home));
+}
+
 Test(change, names_stay_text_in_every_snippet) {
     Deployment deployment = flink("config.yaml");
     Jar *jar = put(&deployment, 0, "lib/it's $x.jar", (Slot){.folder = deployment.lib});
