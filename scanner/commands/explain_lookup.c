@@ -156,6 +156,12 @@ static Verdict look_up_version(const Lookup *lookup) {
     const char *class_name = lookup->wording->owner;
     uint32_t node = lookup_find(lookup, class_name);
     if (node == NONE) return verdict_not_held(lookup, class_name);
+    if (strstr(lookup->wording->text, "Preview features"))
+        return verdict_blame(
+            lookup, node,
+            arena_printf(lookup->arena,
+                         "%s, from %s, uses preview features. Run with --enable-preview, or rebuild it without them.",
+                         class_name, lookup_source(lookup, node)));
     /* The log's own JVM counts, whichever JDK the scan was given. */
     const char *stated = strstr(lookup->wording->text, "versions up to ");
     unsigned long limit =

@@ -185,6 +185,14 @@ class Explain(harness.Case):
         job = self.jar("job.jar", compile_java("package org.apache.hudi.common.table; public class HoodieTableMetaClient {}"))
         self.assertEqual(self.only_answer(log, lib, job)["culprit"], str(job))
 
+    def test_preview_features_are_not_taken_for_an_old_jvm(self):
+        classes = compile_java("public class App { public static void main(String[] a) {} }", release=None)
+        app = self.jar("app.jar", {"App.class": classes["App.class"][:4] + b"\xff\xff" + classes["App.class"][6:]})
+        self.assertEqual(run_java([app], "App", options=["--enable-preview"]).returncode, 0)
+        explanation = self.explain(run_java([app], "App").stderr, app)["explanations"][-1]
+        self.assertEqual(explanation["culprit"], str(app))
+        self.assertIn("--enable-preview", explanation["answer"])
+
     def test_a_log_without_such_errors_is_answered_too(self):
         report = self.explain("INFO all is well\n", self.replica())
         self.assertEqual((report["findings"], report.get("explanations", [])), ([], []))
