@@ -12,7 +12,7 @@ enum { WEIGHT_REACHED_FAILURE = 100, WEIGHT_PROVIDER = 20, WEIGHT_REACHED_CLASS 
 enum { RUINOUS_DOUBT = DOUBT_ENTRY };
 
 typedef struct {
-    const char *name;
+    const char *title;
     size_t count;
 } Tally;
 
@@ -23,7 +23,7 @@ typedef struct {
 } Tallies;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, scratch;
     const Trial *before, *after;
     Losses losses;
     Tallies gone, users;
@@ -32,16 +32,16 @@ typedef struct {
     unsigned sample_remoteness;
 } Account;
 
-static void count(Arena *arena, Tallies *tallies, const char *name, size_t length) {
-    uint32_t position = map_intern(&tallies->positions, hash_bytes(name, length), (uint32_t)tallies->tallies.count);
-    if (position == tallies->tallies.count) VEC_PUSH(arena, &tallies->tallies, (Tally){name, 0});
+static void count(Arena *arena, Tallies *tallies, const char *title) {
+    uint32_t position = map_intern(&tallies->positions, hash_text(title), (uint32_t)tallies->tallies.count);
+    if (position == tallies->tallies.count) VEC_PUSH(arena, &tallies->tallies, (Tally){arena_string(arena, title), 0});
     tallies->tallies.items[position].count++;
     tallies->total++;
 }
 
 static int larger_first(const void *first, const void *second) {
     const Tally *a = first, *b = second;
-    return a->count != b->count ? COMPARE(b->count, a->count) : strcmp(a->name, b->name);
+    return a->count != b->count ? COMPARE(b->count, a->count) : strcmp(a->title, b->title);
 }
 
 static const char *package_title(Arena *arena, const char *class_name) {
@@ -50,15 +50,16 @@ static const char *package_title(Arena *arena, const char *class_name) {
         arena, arena_substring(arena, class_name, slash ? (size_t)(slash - class_name) : strlen(class_name)), '/', '.');
 }
 
-static Strings leading_titles(Arena *arena, Tallies *tallies, const char *(*title_of)(Arena *, const char *)) {
+/* A relocated class is lost to the library that it was shaded into. */
+static const char *owner_title(Arena *arena, const char *class_name) {
+    size_t relocation = library_relocation_length(class_name);
+    return library_title(arena, relocation ? arena_substring(arena, class_name, relocation) : class_name);
+}
+
+static Strings leading_titles(Arena *arena, Tallies *tallies) {
     VEC_SORT(&tallies->tallies, larger_first);
     Strings titles = {0};
-    Map seen = {0};
-    VEC_EACH (tally, &tallies->tallies) {
-        const char *title = title_of(arena, tally->name);
-        if (map_add(&seen, hash_text(title))) VEC_PUSH(arena, &titles, title);
-    }
-    map_free(&seen);
+    VEC_EACH (tally, &tallies->tallies) VEC_PUSH(arena, &titles, tally->title);
     return titles;
 }
 
@@ -75,8 +76,7 @@ static void count_classes(Account *account) {
         const Node *node = world_node(world, id);
         if (!node->defined || !world_jar(world, id) || is_anywhere(account->after->diagnosis->world, node->name))
             continue;
-        const char *name = world_name(world, id);
-        count(account->arena, &account->gone, name, library_vendor_length(name));
+        count(account->arena, &account->gone, owner_title(&account->scratch, world_name(world, id)));
         if (reach_class(before->reach, id) < DOUBT_GUARDED) account->losses.weight += WEIGHT_REACHED_CLASS;
     }
 }
@@ -112,10 +112,9 @@ static void count_failures(Account *account) {
             account->sample = symptom;
             account->sample_remoteness = remoteness;
         }
-        const char *caller = world_name(world, symptom->failure->caller);
         if (reached && is_entry)
-            count(account->arena, &account->users, caller,
-                  catalog_package_of(world->catalog, world_node(world, symptom->failure->caller)->name)->length);
+            count(account->arena, &account->users,
+                  package_title(&account->scratch, world_name(world, symptom->failure->caller)));
     }
     map_free(&seen);
     account->losses.weight += account->reached * WEIGHT_REACHED_FAILURE + account->unreached * WEIGHT_UNREACHED_FAILURE;
@@ -152,7 +151,7 @@ static void word_failures(Account *account, const Strings *libraries) {
     ReportedFailure sample = evidence_failure(arena, account->sample);
     const char *references = text_count(arena, account->reached + account->unreached, "reference", "references");
     const char *where = account->reached ? "in optional code" : "in code that no likely path reaches";
-    Strings users = leading_titles(arena, &account->users, package_title);
+    Strings users = leading_titles(arena, &account->users);
     if (users.count) where = arena_printf(arena, "in %s", list_in_words(arena, &users));
     VEC_PUSH(arena, &account->losses.sentences,
              arena_printf(arena, "%s %s, which would now fail, such as %s in %s.", references, where, sample.kind,
@@ -167,7 +166,7 @@ Losses losses_between(Arena *arena, const Trial *before, const Trial *after) {
     Account account = {.arena = arena, .before = before, .after = after};
     count_classes(&account);
     count_failures(&account);
-    Strings libraries = leading_titles(arena, &account.gone, library_title);
+    Strings libraries = leading_titles(arena, &account.gone);
     if (libraries.count)
         VEC_PUSH(arena, &account.losses.sentences,
                  arena_printf(arena, "%s of %s.", text_count(arena, account.gone.total, "class", "classes"),
@@ -176,5 +175,6 @@ Losses losses_between(Arena *arena, const Trial *before, const Trial *after) {
     word_providers(&account);
     map_free(&account.gone.positions);
     map_free(&account.users.positions);
+    arena_free(&account.scratch);
     return account.losses;
 }

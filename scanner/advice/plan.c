@@ -209,6 +209,16 @@ static void plan_untried(Planner *planner) {
     }
 }
 
+static void mention_untreated(Planner *planner) {
+    VEC_EACH (ailment, &planner->ailments) {
+        Finding *finding = reported(planner, ailment->finding->fingerprint);
+        if (planner->settled.count >= MOST_PLANNED_ERRORS && finding && !finding->fixes.count &&
+            !map_has(&planner->settled, hash_text(finding->fingerprint)))
+            VEC_PUSH(&planner->report->arena, &finding->details,
+                     "No fix was sought, since there are so many errors. Cure the others and scan again.");
+    }
+}
+
 /* `exclude` speaks of the deployment as scanned, and later errors were treated after earlier ones' changes. */
 static void find_later_exclusions(Planner *planner) {
     for (size_t i = 1; planner->stages.count && i < planner->ailments.count && i < MOST_PLANNED_ERRORS; i++) {
@@ -242,6 +252,7 @@ void plan_make(Diagnosis *diagnosis, Report *report, size_t first_finding) {
     if (by_maven) confirm_with_maven(&planner);
     write_plan(&planner, by_maven);
     plan_untried(&planner);
+    mention_untreated(&planner);
     find_later_exclusions(&planner);
     move_to(&planner, NULL);
     trial_free(planner.origin);

@@ -60,6 +60,21 @@ class Planning(engines.EngineCase):
         self.assertEqual(sorted(self.steps(report)), [("remove", "a.jar"), ("remove", "c.jar")])
         self.assertEqual(sorted(names(f["exclude"]) for f in report["findings"][:2]), [["a.jar"], ["c.jar"]])
 
+    def test_the_errors_that_the_search_leaves_out_are_mentioned(self):
+        needed = [compile_java(NEW.replace("lib", f"p{i}")) for i in range(13)]
+        self.jar("flink/lib/z.jar", *needed)
+        home = self.install(**{f"a{i}x": [OLD.replace("lib", f"p{i}")] for i in range(13)})
+        report = self.scan(home, self.job(" ".join(f"p{i}.Lib.f();" for i in range(13)), *needed), status=1)
+        self.assertEqual(len(report["plan"]), 12)
+        self.assertEqual(sum("scan again" in " ".join(finding["details"]) for finding in report["findings"]), 1)
+
+    def test_libraries_under_one_package_are_told_apart_among_the_losses(self):
+        hadoop = "org.apache.hadoop"
+        self.install(b=[NEW])
+        self.jar("flink/lib/a.jar", compile_java(OLD), engines.classes(f"{hadoop}.fs.A", f"{hadoop}.hive.B", f"{hadoop}.hive.C"))
+        (step,) = self.carry_out(self.job("lib.Lib.f();"))["plan"]
+        self.assertEqual(step["loses"], ["3 classes of Hive and Hadoop."])
+
     def repository(self, artifact, **versions):
         for version, source in versions.items():
             stem = f"m2/repository/org/x/{artifact}/{version[1:]}/{artifact}-{version[1:]}"
