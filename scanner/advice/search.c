@@ -52,8 +52,9 @@ static Attempt judge(const Search *search, Trial *trial) {
     const Syndrome *syndrome = search->ailment->syndrome;
     if (trial_suffers(trial, search->ailment)) {
         size_t left = trial_failures_left(trial, search->ailment);
-        attempt.why_not =
-            left ? arena_printf(arena, "%zu -> %zu", syndrome->symptoms.count, left) : "the same code still fails";
+        attempt.why_not = left       ? arena_printf(arena, "%zu -> %zu", syndrome->symptoms.count, left)
+                          : syndrome ? "the same code still fails"
+                                     : "an error of this kind remains";
     } else if (trial_brings_errors(trial, search->start)) {
         attempt.why_not = "brings a new error";
     } else {
@@ -69,19 +70,27 @@ static Attempt judge(const Search *search, Trial *trial) {
 }
 
 static bool shares_an_error(const Ailment *a, const Ailment *b) {
-    if (!a->syndrome || !b->syndrome) return false;
+    if (!a->syndrome || !b->syndrome) return text_equal(a->finding->fingerprint, b->finding->fingerprint);
     VEC_EACH (symptom, &a->syndrome->symptoms)
         if ((*symptom)->key == b->syndrome->symptoms.items[0]->key) return true;
+    return false;
+}
+
+/* Whether an error that is still there is now another jar's: the next copy's, or another version's of one artifact. */
+static bool has_passed_on(const Trial *trial, const Ailment *ailment) {
+    const Syndrome *syndrome = ailment->syndrome;
+    if (syndrome)
+        return syndrome->rule == RULE_SHADOWED_CLASS && !deployment_find(&trial->deployment, syndrome->culprit, NULL);
+    VEC_EACH (change, &trial->changes)
+        if (change->action == ACTION_REMOVE && text_equal(change->jar->path, ailment->finding->parties.items[0].jar))
+            return true;
     return false;
 }
 
 /* What stands between the trial and a cure: the same failure with another jar now at fault, or a new error. */
 static bool find_obstacle(const Search *search, Trial *trial, Ailment *obstacle) {
     bool suffers = trial_suffers(trial, search->ailment);
-    const Syndrome *syndrome = search->ailment->syndrome;
-    if (suffers && (!syndrome || syndrome->rule != RULE_SHADOWED_CLASS ||
-                    deployment_find(&trial->deployment, syndrome->culprit, NULL)))
-        return false;
+    if (suffers && !has_passed_on(trial, search->ailment)) return false;
     Ailments ailments = trial_ailments(trial);
     VEC_EACH (each, &ailments) {
         *obstacle = *each;

@@ -32,14 +32,6 @@ static int nearer_first(const void *first, const void *second) {
     return order ? order : strcmp(a->jar->path, b->jar->path);
 }
 
-/* The artifactId of the bundle that suits the deployment's engine, or NULL. */
-static const char *bundle_for(Arena *arena, const Deployment *deployment) {
-    const char *minor = version_prefix(arena, deployment->engine_version, 2);
-    if (minor && deployment->engine == ENGINE_FLINK) return arena_printf(arena, "hudi-flink%s-bundle", minor);
-    if (!minor || deployment->engine != ENGINE_SPARK || !deployment->scala_version) return NULL;
-    return arena_printf(arena, "hudi-spark%s-bundle_%s", minor, deployment->scala_version);
-}
-
 static bool holds_no_code(const char *classifier) {
     return text_equal(classifier, "tests") || text_equal(classifier, "sources") || text_equal(classifier, "javadoc");
 }
@@ -49,7 +41,7 @@ static Jars jars_at_hand(Arena *arena, const Trial *trial, const Jar *jar, const
     Jars found = change_alternatives(arena, workspace->library, &trial->deployment, jar);
     HudiJar hudi;
     const char *bundle = hudi_identify(arena, jar, &hudi) && hudi.kind == HUDI_BUNDLE && hudi.engine
-                             ? bundle_for(arena, &trial->deployment)
+                             ? hudi_bundle_name(arena, NULL, &trial->deployment)
                              : NULL;
     VEC_EACH (repository, &workspace->inputs.repositories) {
         VEC_EACH (each, &repository->jars) {
@@ -116,19 +108,19 @@ Jars substitutes_holding(Arena *arena, const Trial *trial, const char *class_nam
 
 static bool right_bundle(Arena *arena, const Trial *trial, const Jar *jar, Coordinates *wanted) {
     const Deployment *deployment = &trial->deployment;
-    const char *artifact = bundle_for(arena, deployment);
+    const char *minor = version_prefix(arena, deployment->engine_version, 2);
     HudiJar hudi;
-    if (!artifact || !hudi_identify(arena, jar, &hudi)) return false;
-    const char *minor = version_prefix(arena, deployment->engine_version, 2),
-               *version = version_prefix(arena, hudi.version, 3);
+    if (!minor || !hudi_identify(arena, jar, &hudi)) return false;
+    const char *version = version_prefix(arena, hudi.version, 3);
     const HudiRelease *release = hudi_release(arena, hudi.version);
     if (!version || (release && !hudi_release_supports(arena, release, deployment->engine, minor))) {
-        release = hudi_release_for(arena, deployment->engine, minor, workspace_of(trial)->catalog.java_release);
+        release =
+            hudi_release_near(arena, release, deployment->engine, minor, workspace_of(trial)->catalog.java_release);
         if (!release) return false;
         version = arena_printf(arena, "%s.0", release->series);
     }
-    *wanted = (Coordinates){"org.apache.hudi", artifact, version, NULL};
-    return true;
+    *wanted = (Coordinates){"org.apache.hudi", hudi_bundle_name(arena, release, deployment), version, NULL};
+    return wanted->artifact;
 }
 
 static bool slim_twin(const Coordinates *identity, Coordinates *wanted) {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "checks/examination.h"
+#include "checks/parties.h"
 
 static void note_failures(Trial *trial) {
     const World *world = trial->diagnosis->world;
@@ -16,6 +17,7 @@ static void note_errors(Trial *trial) {
     }
     Report found = {0};
     examine_jars(trial->diagnosis, &found);
+    findings_tell_apart(&found, 0);
     VEC_EACH (finding, &found.findings)
         if (finding->severity == SEVERITY_ERROR) map_add(&trial->errors, hash_text(finding->fingerprint));
     report_free(&found);

@@ -59,6 +59,7 @@ void damage_check(const World *world, Report *report) {
 
 void damage_report_problems(const Inputs *inputs, Report *report) {
     Arena *arena = &report->arena;
+    size_t first = report->findings.count;
     VEC_EACH (problem, &inputs->problems) {
         Finding finding = {.rule = RULE_MISSING_JAR,
                            .severity = SEVERITY_WARNING,
@@ -69,4 +70,5 @@ void damage_report_problems(const Inputs *inputs, Report *report) {
         finding_identify(arena, &finding, &(Jar){.name = path_name(problem->path)});
         VEC_PUSH(arena, &report->findings, finding);
     }
+    findings_tell_apart(report, first);
 }

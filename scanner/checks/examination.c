@@ -1,6 +1,5 @@
 #include "checks/examination.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "checks/damage.h"
 #include "checks/evidence.h"
@@ -8,9 +7,8 @@
 #include "checks/hudi.h"
 #include "checks/link_findings.h"
 #include "checks/logging.h"
+#include "checks/parties.h"
 #include "checks/providers.h"
-
-#include <inttypes.h>
 
 /* The position of the finding that calls this jar the wrong bundle, or SIZE_MAX. */
 static size_t wrong_bundle(const Report *report, size_t first, const char *jar) {
@@ -93,19 +91,6 @@ static void fold_mixtures(Syndromes *syndromes, Report *report, size_t first, si
     }
 }
 
-/* Two versions of one artifact have one key, so each can have a finding with the same fingerprint. */
-static void make_fingerprints_unique(Report *report, size_t first) {
-    Map seen = {0};
-    for (size_t i = first; i < report->findings.count; i++) {
-        Finding *finding = &report->findings.items[i];
-        uint64_t key = hash_text(finding->fingerprint);
-        uint32_t earlier = map_intern(&seen, key, 0);
-        map_set(&seen, key, earlier + 1);
-        if (earlier) finding->fingerprint = arena_printf(&report->arena, "%016" PRIx64, hash_mix(key, earlier));
-    }
-    map_free(&seen);
-}
-
 static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Report *report) {
     Overlaps *overlaps = diagnosis_overlaps(diagnosis);
     size_t first = report->findings.count;
@@ -120,7 +105,7 @@ static Syndromes examine_from(Severity least, Diagnosis *diagnosis, Report *repo
     }
     fold_mixtures(&syndromes, report, first, first_of_links);
     if (least == SEVERITY_NOTE) overlaps_report(overlaps, diagnosis->world, report);
-    make_fingerprints_unique(report, first);
+    findings_tell_apart(report, first);
     return syndromes;
 }
 

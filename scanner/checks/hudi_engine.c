@@ -23,20 +23,18 @@ static const char *host_name(const Host *host) {
 static void suggest_bundle(const Host *host, const HudiJar *hudi, Finding *finding) {
     const Deployment *deployment = host->deployment;
     if (!host->minor) return;
-    const char *scala = deployment->scala_version;
-    const char *bundle =
-        deployment->engine == ENGINE_FLINK
-            ? arena_printf(host->arena, "hudi-flink%s-bundle", host->minor)
-            : arena_printf(host->arena, "hudi-spark%s-bundle%s%s", host->minor, scala ? "_" : "", scala ? scala : "");
-    const HudiRelease *own = hudi_release(host->arena, hudi->version);
-    const HudiRelease *oldest = hudi_release_for(host->arena, deployment->engine, host->minor, host->java_release);
-    if (!own || hudi_release_supports(host->arena, own, deployment->engine, host->minor))
+    const HudiRelease *own = hudi_release(host->arena, hudi->version), *release = own;
+    bool supported = !own || hudi_release_supports(host->arena, own, deployment->engine, host->minor);
+    if (!supported) release = hudi_release_near(host->arena, own, deployment->engine, host->minor, host->java_release);
+    const char *bundle = hudi_bundle_name(host->arena, release, deployment);
+    if (!bundle) return;
+    if (supported)
         HUDI_DETAIL(host->report, finding, "The bundle for this engine is %s.", bundle);
-    else if (oldest)
-        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; %s first came with Hudi %s.", own->series,
-                    engine_name(deployment->engine), host->minor, bundle, oldest->series);
+    else if (release)
+        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; the nearest release with %s is %s.",
+                    own->series, engine_name(deployment->engine), host->minor, bundle, release->series);
     else
-        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; look for %s in a newer release.",
+        HUDI_DETAIL(host->report, finding, "Hudi %s has no bundle for %s %s; look for %s in another release.",
                     own->series, engine_name(deployment->engine), host->minor, bundle);
 }
 

@@ -68,12 +68,27 @@ bool hudi_release_supports(Arena *arena, const HudiRelease *release, Engine engi
     return strings_contain(&minors, minor);
 }
 
-const HudiRelease *hudi_release_for(Arena *arena, Engine engine, const char *minor, unsigned java_release) {
-    for (size_t i = 0; i < COUNT_OF(releases); i++)
-        if (hudi_release_supports(arena, &releases[i], engine, minor) &&
-            (!java_release || releases[i].oldest_java <= java_release))
-            return &releases[i];
-    return NULL;
+const HudiRelease *hudi_release_near(Arena *arena, const HudiRelease *own, Engine engine, const char *minor,
+                                     unsigned java_release) {
+    const HudiRelease *nearest = NULL;
+    for (const HudiRelease *each = releases; each < releases + COUNT_OF(releases); each++) {
+        if (!hudi_release_supports(arena, each, engine, minor) || (java_release && each->oldest_java > java_release))
+            continue;
+        nearest = each;
+        if (own && each >= own) break;
+    }
+    return nearest;
+}
+
+/* Flink's bundles had Scala's suffix until 0.12. Before 0.11, Flink had one bundle and Spark's followed no rule. */
+const char *hudi_bundle_name(Arena *arena, const HudiRelease *release, const Deployment *deployment) {
+    const char *minor = version_prefix(arena, deployment->engine_version, 2), *scala = deployment->scala_version;
+    int age = release ? text_compare_versions(release->series, "0.11") : 1;
+    if (minor && deployment->engine == ENGINE_FLINK)
+        return age > 0 ? arena_printf(arena, "hudi-flink%s-bundle", minor)
+                       : arena_printf(arena, "hudi-flink%s-bundle_%s", age ? "" : minor, scala ? scala : "2.12");
+    if (!minor || deployment->engine != ENGINE_SPARK || !scala || age < 0) return NULL;
+    return arena_printf(arena, "hudi-spark%s-bundle_%s", minor, scala);
 }
 
 /* A vendor's build, which has a suffix, may have mended the fault. */

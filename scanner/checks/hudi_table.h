@@ -24,8 +24,12 @@ const char *version_prefix(Arena *arena, const char *version, unsigned parts);
 /* NULL for a version outside the table. */
 const HudiRelease *hudi_release(Arena *arena, const char *version);
 bool hudi_release_supports(Arena *arena, const HudiRelease *release, Engine engine, const char *minor);
-/* The oldest that supports the engine on this Java, which may be 0; or NULL. */
-const HudiRelease *hudi_release_for(Arena *arena, Engine engine, const char *minor, unsigned java_release);
+/* Of those that support the engine on this Java, which may be 0, the nearest to `own`, or with NULL the newest.
+ * NULL if none does. */
+const HudiRelease *hudi_release_near(Arena *arena, const HudiRelease *own, Engine engine, const char *minor,
+                                     unsigned java_release);
+/* The artifactId of the release's bundle for the deployment's engine, or NULL. Without a release, as named today. */
+const char *hudi_bundle_name(Arena *arena, const HudiRelease *release, const Deployment *deployment);
 /* Why this supported pair still fails, or NULL. */
 const char *hudi_known_fault(Arena *arena, const char *version, Engine engine, const char *engine_version);
 /* In either order; NULL where nothing is known against the pair. */

@@ -174,6 +174,7 @@ void joining_check(const Diagnosis *diagnosis, Report *report) {
     VEC_EACH (symptom, &diagnosis->symptoms) map_add(&joining.known_failures, symptom->key);
     VEC_EACH (suspect, &chosen) try_joining(&joining, suspect);
     VEC_EACH (threat, &joining.threats) add_finding(&joining, threat, (size_t)(threat - joining.threats.items));
+    findings_tell_apart(report, report->findings.count - joining.threats.count);
     if (suspects.count > chosen.count)
         VEC_PUSH(&report->arena, &report->notices,
                  arena_printf(&report->arena,

@@ -127,8 +127,7 @@ static const char *split_message(Wording *wording) {
     const Cause *cause = &wording->top->cause;
     const char *library = library_title(wording->arena, wording->top_class),
                *other = cause->other ? cause->other->name : "the JDK";
-    if (wording->top->failure->kind <= FAILURE_NEEDS_UNLOADABLE ||
-        wording->top->failure->kind == FAILURE_VERIFY_NO_CLASS)
+    if (failure_missing_class(wording->top->diagnosis->world, wording->top->failure) != NONE)
         return arena_printf(wording->arena, "%s needs the %s in %s, which its loader cannot see", cause->culprit->name,
                             library, other);
     return arena_printf(wording->arena, "%s and %s put %s in two class loaders that use it together",

@@ -1,8 +1,11 @@
 #include "checks/parties.h"
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "model/libraries.h"
+
+#include <inttypes.h>
 
 enum { MOST_LISTED = 2 };
 
@@ -13,6 +16,18 @@ Finding finding_about(Report *report, const Deployment *deployment, Rule rule, S
 void finding_identify(Arena *arena, Finding *finding, const Jar *jar) {
     const char *keys[] = {finding_jar_key(arena, jar), severity_name(finding->severity)};
     finding_set_fingerprint(arena, finding, &(Strings){keys, COUNT_OF(keys), COUNT_OF(keys)});
+}
+
+void findings_tell_apart(Report *report, size_t first) {
+    Map seen = {0};
+    for (size_t i = first; i < report->findings.count; i++) {
+        Finding *finding = &report->findings.items[i];
+        uint32_t earlier = map_tally(&seen, report_cause_key(finding->deployment, finding->fingerprint)) - 1;
+        if (earlier)
+            finding->fingerprint =
+                arena_printf(&report->arena, "%016" PRIx64, hash_mix(hash_text(finding->fingerprint), earlier));
+    }
+    map_free(&seen);
 }
 
 static void add_dependency_path(Arena *arena, Strings *via, const Dependency *dependency) {

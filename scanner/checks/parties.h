@@ -8,6 +8,9 @@
 Finding finding_about(Report *report, const Deployment *deployment, Rule rule, Severity severity);
 /* Sets the fingerprint of a finding of which one jar has at most one for each rule and severity. */
 void finding_identify(Arena *arena, Finding *finding, const Jar *jar);
+/* Two versions of one artifact have one key, so their findings can share a fingerprint. From `first` on, this gives
+ * each repetition another. */
+void findings_tell_apart(Report *report, size_t first);
 
 /* Gives the jar's party, which it keeps if it has one; valid until the next is added. */
 Party *party_add(Arena *arena, Finding *finding, const Deployment *deployment, const Jar *jar, JarPart part);

@@ -10,6 +10,7 @@ typedef enum {
     PROVIDER_ABSENT,
     PROVIDER_UNLOADABLE,
     PROVIDER_FAILS_TO_START,
+    PROVIDER_NOT_CONSTRUCTIBLE,
     PROVIDER_OF_ANOTHER_TYPE
 } ProviderFault;
 
@@ -35,7 +36,13 @@ static const Failure *failure_to_start(const World *world, uint32_t node) {
     return NULL;
 }
 
-/* Faults other than a missing class have causes of their own, and are reported there. */
+static bool is_constructible(const World *world, uint32_t node) {
+    Found constructor = hierarchy_declared(world, node, false, code_selector_key("<init>", "()V"));
+    return (world_node(world, node)->class->flags & (ACC_PUBLIC | ACC_ABSTRACT)) == ACC_PUBLIC &&
+           constructor.node != NONE && found_member(world, constructor)->flags & ACC_PUBLIC;
+}
+
+/* Reasons not to load other than a missing class have causes of their own, and are reported there. */
 static ProviderFault fault_of(Inspection *inspection, uint32_t interface, uint32_t node, const char **missing) {
     const World *world = inspection->hierarchy.world;
     Arena *arena = &inspection->report->arena;
@@ -48,8 +55,9 @@ static ProviderFault fault_of(Inspection *inspection, uint32_t interface, uint32
     if (!world_node(world, node)->incomplete && !hierarchy_is_subtype(&inspection->hierarchy, node, interface))
         return PROVIDER_OF_ANOTHER_TYPE;
     const Failure *failure = failure_to_start(world, node);
-    if (failure) *missing = failure_symbol(arena, world, failure);
-    return failure ? PROVIDER_FAILS_TO_START : PROVIDER_SOUND;
+    if (!failure) return is_constructible(world, node) ? PROVIDER_SOUND : PROVIDER_NOT_CONSTRUCTIBLE;
+    *missing = failure_symbol(arena, world, failure);
+    return PROVIDER_FAILS_TO_START;
 }
 
 static bool skips_unloadable(const Deployment *deployment, const char *interface) {
@@ -77,6 +85,8 @@ static Severity severity_for(const Inspection *inspection, const char *interface
 static const char *fault_in_words(Arena *arena, ProviderFault fault, const char *missing) {
     if (fault == PROVIDER_ABSENT) return "no jar holds";
     if (fault == PROVIDER_OF_ANOTHER_TYPE) return "is not a subtype of the service that its loader has";
+    if (fault == PROVIDER_NOT_CONSTRUCTIBLE)
+        return "is abstract, is not public, or has no public no-argument constructor";
     return arena_printf(arena, "cannot %s without %s", fault == PROVIDER_UNLOADABLE ? "load" : "be created", missing);
 }
 
@@ -94,6 +104,8 @@ static void inspect(Inspection *inspection, const Placement *placement, const Se
     if (fault == PROVIDER_SOUND || (missing && world->deployment->hadoop_unknown && library_is_hadoop(missing))) return;
 
     Finding *finding = &inspection->by_severity[severity_for(inspection, file->interface, interface, provider, fault)];
+    /* Jersey, HBase and others read service files themselves, and pass their providers arguments. */
+    if (fault == PROVIDER_NOT_CONSTRUCTIBLE && finding->severity != SEVERITY_ERROR) return;
     const char *words = fault_in_words(arena, fault, missing);
     if (!finding->message)
         finding->message =

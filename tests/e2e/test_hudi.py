@@ -60,6 +60,27 @@ class Hudi(EngineCase):
         self.flink_bundle("job/x.jar", "0.15.0", "1.18")
         self.assertEqual(self.verdicts(self.spark(), "job"), [("wrong-bundle", "error", "x.jar")])
 
+    def test_every_bundle_for_another_spark_is_removed(self):
+        for spark in ("3.3", "3.4", "3.5"):
+            self.spark_bundle(f"spark/jars/hudi-spark{spark}-bundle_2.12-1.0.2.jar", "1.0.2", spark)
+        report = self.scan(self.spark(), status=1)
+        self.assertEqual(sorted((step["action"], *names([step["jar"]]), step["verified"]) for step in report["plan"]),
+                         [("remove", f"hudi-spark{spark}-bundle_2.12-1.0.2.jar", True) for spark in ("3.3", "3.4")])
+        for finding in findings(report, "wrong-bundle"):
+            self.assertIn(finding["jars"][0], finding["exclude"])
+
+    def test_the_bundle_to_fetch_is_of_the_nearest_release_that_has_one(self):
+        for version, spark, wanted in (("1.0.2", "3.4", "1.0.2"), ("1.0.2", "3.2", "0.15.0"), ("0.12.2", "3.5", "0.15.0")):
+            self.spark_bundle(f"{spark}/jars/x.jar", version, "3.3")
+            (step,) = self.scan(self.spark(f"{spark}.1", home=spark), status=1)["plan"]
+            self.assertEqual(step["with"], f"org.apache.hudi:hudi-spark{spark}-bundle_2.12:{wanted}")
+
+    def test_old_flink_bundles_are_named_with_scala(self):
+        for version, flink, wanted in (("0.10.1", "1.13.6", "hudi-flink-bundle_2.12"), ("0.11.1", "1.14.6", "hudi-flink1.14-bundle_2.12"), ("0.12.2", "1.15.1", "hudi-flink1.15-bundle")):
+            self.spark_bundle(f"{flink}/lib/x.jar", version, "3.1")
+            (step,) = self.scan(self.flink(flink, flink), status=1)["plan"]
+            self.assertEqual(step["with"], f"org.apache.hudi:{wanted}:{version}")
+
     def test_the_older_of_two_versions_is_at_fault(self):
         self.flink_bundle("flink/lib/a.jar", "1.0.2", "1.18")
         self.flink_bundle("flink/lib/b.jar", "0.15.0", "1.18")

@@ -176,6 +176,10 @@ class Ranking(engines.EngineCase):
         self.assertEqual((top["rule"], top["severity"], names(top["jars"])), ("latent-clash", "warning", ["new-2.jar", "fat-1.0.jar"]))
         self.assertEqual(top["failures"][0]["symbol"], "lib.Lib#f:()V")
 
+    def test_two_absent_versions_of_one_jar_have_a_fingerprint_each(self):
+        absent = findings(self.scan("--classpath", f"{self.new}:gone-1.jar:gone-2.jar"), "missing-jar")
+        self.assertEqual(len({finding["fingerprint"] for finding in absent}), 2)
+
     def test_a_hierarchy_past_the_limit_is_refused(self):
         chain = ["public class C0 {}"] + [f"class C{i} extends C{i - 1} {{}}" for i in (1, 2)]
         classes = compile_java(*(source.replace("C", "C000") for source in chain))
@@ -230,6 +234,16 @@ class Loaders(engines.EngineCase):
 
     def test_a_package_is_private_to_its_loader(self):
         self.check("IllegalAccessError", "data.Peek.at();", own="package data; public class Peek { public static int at() { return new Row().own; } }")
+
+    def test_a_parents_class_cannot_extend_one_that_only_the_job_has(self):
+        base = "package up; public class Base {}"
+        classes = compile_java(base, "package org.apache.hudi; public class Kid extends up.Base {}")
+        kid = self.jar("flink/lib/kid.jar", {"org/apache/hudi/Kid.class": classes.pop("org/apache/hudi/Kid.class")})
+        job = self.jar("job.jar", classes, compile_java(main('Class.forName("org.apache.hudi.Kid");')))
+        thrown = run_java([kid, self.jar("launcher.jar", compile_java(self.LAUNCHER))], "Launcher", job).stderr
+        self.assertIn("NoClassDefFoundError: up/Base", thrown)
+        (split,) = findings(self.scan(self.flink(), job), "loader-split")
+        self.assertEqual(split["message"], "kid.jar needs the up in job.jar, which its loader cannot see")
 
     def test_a_value_that_is_only_handed_back_is_fine(self):
         self.assertEqual(self.outcome("data.Row r = util.U.same(new data.Row());")[:2], ("", []))
@@ -294,6 +308,14 @@ class Providers(engines.EngineCase):
         app = self.jar("app.jar", compile_java(main("for (Runnable r : java.util.ServiceLoader.load(Runnable.class)) r.run();")), services={"java.lang.Runnable": ["a.Gone"]})
         self.assertIn("ServiceConfigurationError", run_java([app], "com.acme.Main").stderr)
         self.assertEqual(self.serious(app), [("broken-provider", "error")])
+
+    def test_a_provider_that_cannot_be_constructed(self):
+        asks = main("for (Runnable r : java.util.ServiceLoader.load(Runnable.class)) r.run();")
+        for head, constructor, fails in (("public", "", False), ("", "public P() {}", True), ("public abstract", "", True), ("public", "P() {}", True), ("public", "public P(int i) {}", True)):
+            provider = f"package a; {head} class P implements Runnable {{ {constructor} public void run() {{}} }}"
+            app = self.jar("app.jar", compile_java(asks, provider), services={"java.lang.Runnable": ["a.P"]})
+            self.assertEqual("ServiceConfigurationError" in run_java([app], "com.acme.Main").stderr, fails, provider)
+            self.assertEqual(self.serious(app), [("broken-provider", "error")] * fails, provider)
 
     def test_bindings_and_bridge_loops(self):
         binder = "org.slf4j.impl.StaticLoggerBinder"
