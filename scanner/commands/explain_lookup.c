@@ -32,7 +32,13 @@ static bool declares(const Lookup *lookup, uint32_t node) {
     return found;
 }
 
-/* The node that lacks the member while a rival of it has it: the class itself, or a supertype. */
+static bool may_come_from_unread_jdk(const Lookup *lookup, uint32_t node) {
+    const char *member = lookup->wording->member;
+    return !lookup->world->catalog->jdk && !text_equal(member, "<init>") &&
+           (world_node(lookup->world, node)->incomplete || hierarchy_object_declares(member));
+}
+
+/* Blames the class itself, or the supertype of it whose hidden copy has the member. */
 static Verdict member_is_absent(Lookup *lookup, uint32_t node, const Ids *supertypes, const char *member) {
     Arena *arena = lookup->arena;
     VEC_EACH (type, supertypes) {
@@ -48,6 +54,9 @@ static Verdict member_is_absent(Lookup *lookup, uint32_t node, const Ids *supert
                              winner, member, hidden, winner, hidden));
         }
     }
+    if (may_come_from_unread_jdk(lookup, node))
+        return verdict_cannot(lookup,
+                              arena_printf(arena, "%s may be inherited from the JDK, and no JDK was read", member));
     return verdict_blame(
         lookup, node,
         arena_printf(arena,
@@ -126,10 +135,25 @@ static Verdict blame_for_hiding(const Lookup *lookup, const char *class_name, ui
                                       class_name, lookup_source(lookup, node), lookup_source(lookup, rival)));
 }
 
+static Verdict plain_bad_cast(const Lookup *lookup, const char *from, const char *to) {
+    return (Verdict){.answer = arena_printf(lookup->arena,
+                                            "These jars cannot produce it by clashing: %s is simply no %s. "
+                                            "Look at the code or the data that made the cast.",
+                                            from, to)};
+}
+
+/* The log's "[B" has been read as the class B. */
+static bool is_primitive_array(const Lookup *lookup, const char *class_name) {
+    return !class_name[1] && strstr(lookup->wording->text, arena_printf(lookup->arena, "[%s ", class_name));
+}
+
 static Verdict look_up_cast(Lookup *lookup) {
     Arena *arena = lookup->arena;
     const char *from_name = lookup->wording->other, *to_name = lookup->wording->owner;
     if (!from_name || text_equal(from_name, to_name)) return look_up_split(lookup, to_name);
+    /* No jar can change what these extend. */
+    if (text_starts(from_name, "java.")) return plain_bad_cast(lookup, from_name, to_name);
+    if (is_primitive_array(lookup, from_name)) return plain_bad_cast(lookup, "an array of primitives", "such type");
     uint32_t from = lookup_find(lookup, from_name), to = lookup_find(lookup, to_name);
     if (from == NONE || to == NONE) return verdict_not_held(lookup, from == NONE ? from_name : to_name);
     bool is_subtype = world_loads(lookup->world, from) && world_loads(lookup->world, to) &&
@@ -146,10 +170,7 @@ static Verdict look_up_cast(Lookup *lookup) {
             arena_printf(arena, "%s has a relocated %s, whose classes meet the same library's from %s.",
                          lookup_source(lookup, from_moved ? from : to), library_title(arena, to_slashed + to_moved),
                          lookup_source(lookup, from_moved ? to : from)));
-    return (Verdict){.answer = arena_printf(arena,
-                                            "These jars cannot produce it by clashing: %s, from %s, is simply no %s. "
-                                            "Look at the code or the data that made the cast.",
-                                            from_name, lookup_source(lookup, from), to_name)};
+    return plain_bad_cast(lookup, arena_printf(arena, "%s, from %s,", from_name, lookup_source(lookup, from)), to_name);
 }
 
 static Verdict look_up_version(const Lookup *lookup) {

@@ -185,6 +185,19 @@ class Explain(harness.Case):
         job = self.jar("job.jar", compile_java("package org.apache.hudi.common.table; public class HoodieTableMetaClient {}"))
         self.assertEqual(self.only_answer(log, lib, job)["culprit"], str(job))
 
+    def test_a_cast_of_the_jdks_own_types_is_no_clash(self):
+        other = self.jar("other.jar", compile_java("class Other {}"))
+        for value in ("new java.util.BitSet()", "new byte[0]"):
+            app = self.jar("app.jar", compile_java(f"public class App {{ public static void main(String[] a) {{ Object o = {value}; ((Runnable) o).run(); }} }}"))
+            self.assertIn("Look at the code", self.only_answer(run_java([app], "App").stderr, other)["answer"])
+
+    def test_without_a_jdk_an_inherited_member_is_not_called_missing(self):
+        jar = self.jar("l.jar", compile_java("package p; public class L extends java.util.BitSet {}"))
+        log = "java.lang.NoSuchMethodError: p.L.clear()V\n"
+        (explanation,) = self.scan("explain", "-", jar, stdin=log, env={"JAVA_HOME": None, "PATH": self.tmp})["explanations"]
+        self.assertIsNone(explanation["culprit"])
+        self.assertIn("--jdk", explanation["answer"])
+
     def test_preview_features_are_not_taken_for_an_old_jvm(self):
         classes = compile_java("public class App { public static void main(String[] a) {} }", release=None)
         app = self.jar("app.jar", {"App.class": classes["App.class"][:4] + b"\xff\xff" + classes["App.class"][6:]})
