@@ -12,6 +12,12 @@ typedef struct {
     bool failed;
 } Cursor;
 
+/* Bytes that are kept for a cursor to come. Unlike one, it travels in registers. */
+typedef struct {
+    const uint8_t *at;
+    size_t size;
+} Span;
+
 static inline Cursor cursor_over(const void *bytes, size_t size) {
     return (Cursor){bytes, size ? (const uint8_t *)bytes + size : bytes, false};
 }

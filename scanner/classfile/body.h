@@ -19,7 +19,9 @@ typedef struct {
     uint32_t code_length, first_use;
     TypeRef result;
     VEC(Handler) handlers;
-    uint32_t next_boundary;   /* the next pc at which a handler's range starts or ends */
+    uint32_t next_boundary; /* the next pc at which a handler's range starts or ends */
+    size_t next_frame;
+    uint32_t next_stop;       /* that, or the next frame's pc if it is sooner */
     uint32_t catches;         /* the USE_CATCHES_ flags in force */
     uint32_t skippable_until; /* a branch or an early return can pass by everything before this pc */
     bool used_reflection;
@@ -29,7 +31,7 @@ typedef struct {
 } BodyReader;
 
 /* Adds the method's uses to the tables. `attribute` is the body of its Code attribute. */
-void body_read(BodyReader *reader, const Member *method, Cursor attribute);
+void body_read(BodyReader *reader, const Member *method, Span attribute);
 void body_free(BodyReader *reader);
 
 #endif

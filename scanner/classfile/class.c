@@ -4,7 +4,7 @@
 
 #define CLASS_MAGIC UINT32_C(0xcafebabe)
 
-enum { FIRST_VERSION_WITH_NESTS = 55, FIRST_VERSION_WITH_PERMITS = 61, FEW_MEMBERS = 12 };
+enum { FIRST_VERSION_WITH_NESTS = 55, FIRST_VERSION_WITH_PERMITS = 61, FEW_MEMBERS = 12, MEMBER_HEAD_BYTES = 8 };
 
 static uint16_t read_class_list(Pool *pool, Cursor *cursor) {
     uint16_t count = cursor_u16(cursor);
@@ -15,34 +15,74 @@ static uint16_t read_class_list(Pool *pool, Cursor *cursor) {
     return count;
 }
 
-/* Until name_members, a member's `selector` and `key` hold the constants of its name and descriptor. */
-static uint16_t read_members(ClassReader *reader, Cursor *cursor, bool methods) {
+static uint16_t read_members(ClassReader *reader, Cursor *from, bool methods) {
     Pool *pool = &reader->pool;
-    uint16_t count = cursor_u16(cursor);
+    Cursor cursor = *from;
+    uint16_t count = cursor_u16(&cursor);
     for (uint32_t i = 0; i < count && !pool->fault; i++) {
-        Member member = {.flags = cursor_u16(cursor)};
-        member.selector = cursor_u16(cursor);
-        member.key = cursor_u16(cursor);
-        pool_foresee_selector(pool, member.selector, member.key);
-        VEC_PUSH(NULL, &pool->tables->members, member);
-        Cursor code = {0};
-        for (uint32_t attributes = cursor_u16(cursor); attributes && !cursor->failed; attributes--) {
-            bool is_code = pool_text_is(pool, cursor_u16(cursor), "Code");
-            Cursor body = cursor_slice(cursor, cursor_u32(cursor));
-            if (is_code) code = body;
-        }
+        const uint8_t *head = cursor_take(&cursor, MEMBER_HEAD_BYTES);
+        if (!head) break;
+        VEC_PUSH(NULL, &pool->tables->members, (Member){.flags = big_endian_u16(head)});
+        selectors_ask(&reader->selectors, big_endian_u16(head + 2), big_endian_u16(head + 4));
+        Span code = pool_find_attribute(pool, &cursor, big_endian_u16(head + 6), "Code");
         if (methods) VEC_PUSH(NULL, &reader->method_bodies, code);
     }
+    *from = cursor;
     return count;
 }
 
-static void name_members(Pool *pool, const CodeClass *class) {
-    for (size_t i = class->first_member; i < pool->tables->members.count; i++) {
-        Member *member = &pool->tables->members.items[i];
-        uint32_t name = member->selector, descriptor = member->key;
-        member->selector = pool_selector(pool, name, descriptor);
-        member->key = (uint32_t)tables_selector_key(pool_text(pool, name), pool_text(pool, descriptor));
+static void name_members(ClassReader *reader, const CodeClass *class, bool with_bodies) {
+    Pool *pool = &reader->pool;
+    size_t declared = reader->selectors.namings.count, named = with_bodies ? pool->named.count : 0;
+    for (size_t i = 0; i < named; i++)
+        selectors_ask(&reader->selectors, pool_operand(pool, pool->named.items[i], 0),
+                      pool_operand(pool, pool->named.items[i], 2));
+    selectors_resolve(&reader->selectors, pool);
+    if (pool->fault) return;
+    const Naming *namings = reader->selectors.namings.items;
+    for (size_t i = 0; i < declared; i++) {
+        Member *member = &pool->tables->members.items[class->first_member + i];
+        member->selector = namings[i].selector;
+        member->key = (uint32_t)namings[i].key;
+        __builtin_prefetch(&pool->tables->selectors.items[member->selector]);
     }
+    for (size_t i = 0; i < named; i++) {
+        Constant *constant = &pool->constants.items[pool->named.items[i]];
+        constant->selector = namings[declared + i].selector;
+        constant->hash = namings[declared + i].key;
+        __builtin_prefetch(&pool->tables->selectors.items[constant->selector]);
+    }
+}
+
+static void mark_own_fields(ClassReader *reader, const CodeClass *class, bool marked) {
+    for (uint32_t i = 0; i < class->field_count; i++) {
+        uint64_t key = reader->selectors.namings.items[i].key;
+        bool is_static = reader->pool.tables->members.items[class->first_member + i].flags & ACC_STATIC;
+        reader->own_fields[key % OWN_FIELD_SLOTS] = marked & !is_static ? key : 0;
+    }
+}
+
+/* Readies the constants that refer to members, and fetches what the instructions that use them will need. */
+static void prepare_references(ClassReader *reader, const CodeClass *class) {
+    Pool *pool = &reader->pool;
+    const CodeTables *tables = pool->tables;
+    mark_own_fields(reader, class, true);
+    VEC_EACH (index, &pool->members) {
+        const Constant *named = pool_constant(pool, pool_operand(pool, *index, 2));
+        if (named->tag != CONSTANT_NAME_AND_TYPE) {
+            pool_fail(pool, "a member has no name and type");
+            break;
+        }
+        Constant *member = &pool->constants.items[*index];
+        member->type = pool_type(pool, pool_operand(pool, *index, 0));
+        member->selector = named->selector;
+        member->signature = tables->selectors.items[member->selector].signature;
+        member->is_own_field =
+            (member->type == class->type) & (reader->own_fields[named->hash % OWN_FIELD_SLOTS] == named->hash);
+        __builtin_prefetch(&tables->lists.items[member->signature]);
+        __builtin_prefetch(tables_reference_slot(tables, REF_GET_FIELD, member->type, member->selector));
+    }
+    mark_own_fields(reader, class, false);
 }
 
 static void read_bootstraps(ClassReader *reader, Cursor attribute) {
@@ -132,13 +172,13 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
     Pool *pool = &reader->pool;
     pool->tables = tables;
     pool->fault = NULL;
-    reader->method_bodies.count = reader->body.bootstraps.count = 0;
+    reader->method_bodies.count = reader->body.bootstraps.count = reader->selectors.namings.count = 0;
     Cursor cursor = bytes;
     if (cursor_u32(&cursor) != CLASS_MAGIC) return "not a class file";
     cursor_u16(&cursor); /* minor_version */
     class->version = cursor_u16(&cursor);
     pool_read(pool, bytes.at, &cursor);
-    if (with_bodies) pool_foresee_members(pool);
+
     class->flags = cursor_u16(&cursor);
     class->type = pool_class(pool, cursor_u16(&cursor));
     uint32_t super = cursor_u16(&cursor);
@@ -150,8 +190,8 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
     if (!pool->fault) read_attributes(reader, &cursor, interfaces, class);
     if (cursor.failed) return "truncated class file";
     if (cursor_left(&cursor)) pool_fail(pool, "extra bytes at the end of the class file");
-    if (!pool->fault) name_members(pool, class);
-    if (with_bodies && !pool->fault) pool_prepare_members(pool, class);
+    if (!pool->fault) name_members(reader, class, with_bodies);
+    if (with_bodies && !pool->fault) prepare_references(reader, class);
     if (with_bodies && !pool->fault) read_bodies(reader, class, cursor_left(&bytes));
     if (pool->fault) return pool->fault;
     sort_members(reader, class->first_member, class->field_count);
@@ -162,6 +202,7 @@ const char *class_read(ClassReader *reader, CodeTables *tables, Cursor bytes, bo
 
 void class_reader_free(ClassReader *reader) {
     pool_free(&reader->pool);
+    selectors_free(&reader->selectors);
     VEC_FREE(&reader->method_bodies);
     VEC_FREE(&reader->sorting);
     body_free(&reader->body);

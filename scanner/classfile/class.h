@@ -3,10 +3,15 @@
 #define JARCLASH_CLASSFILE_CLASS_H
 
 #include "classfile/body.h"
+#include "classfile/selectors.h"
+
+enum { OWN_FIELD_SLOTS = 1024 };
 
 typedef struct {
     Pool pool;
-    VEC(Cursor) method_bodies; /* each method's Code attribute, empty if it has none */
+    Selectors selectors;                  /* of its members, then of the pool's NameAndTypes */
+    uint64_t own_fields[OWN_FIELD_SLOTS]; /* the keys of its instance fields, by their low bits; else 0 */
+    VEC(Span) method_bodies;              /* each method's Code attribute, empty if it has none */
     VEC(Member) sorting;
     uint32_t bucket_starts[UINT16_MAX + 1];
     BodyReader body;

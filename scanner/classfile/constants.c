@@ -8,43 +8,51 @@ enum { HANDLE_NEW = 8, MAX_NAMED_CLASS_BYTES = 255, MAX_IDENTIFIER_BYTES = 64 };
 /* A bootstrap method may have 65,535 arguments and serve as many call sites; real ones have a few. */
 enum { MAX_BOOTSTRAP_ARGUMENTS = 512 };
 
-static void use(BodyReader *reader, uint32_t index, uint32_t reference, uint32_t flags) {
-    if (reference != NONE) pool_use(reader->pool, index, reader->first_use, reference | flags);
+static void use_class(BodyReader *reader, uint32_t index, ReferenceKind kind, uint32_t flags) {
+    Constant *class = pool_refer_to_class(reader->pool, index, kind);
+    if (class) pool_use(reader->pool, class, reader->first_use, flags);
 }
 
-/* Gives the handle's reference, or NONE after a fault. */
-static uint32_t use_handle(BodyReader *reader, uint32_t index, uint32_t flags) {
+/* For a reference that the constant implies without being a Class or a member. */
+static void use_implied(BodyReader *reader, uint32_t index, ReferenceKind kind, TypeRef owner, uint32_t flags) {
+    Constant *constant = pool_constant(reader->pool, index);
+    pool_refer(reader->pool, constant, kind, owner, 0);
+    pool_use(reader->pool, constant, reader->first_use, flags);
+}
+
+/* Gives the handle's member, or NULL after a fault. */
+static const Constant *use_handle(BodyReader *reader, uint32_t index, uint32_t flags) {
     static const ReferenceKind kinds[] = {REF_GET_FIELD, REF_GET_STATIC, REF_PUT_FIELD, REF_PUT_STATIC, REF_VIRTUAL,
                                           REF_STATIC,    REF_SPECIAL,    REF_SPECIAL,   REF_INTERFACE};
     Pool *pool = reader->pool;
     uint32_t kind = pool_tag(pool, index) == CONSTANT_METHOD_HANDLE ? pool_operand(pool, index, 0) >> 8 : 0;
     if (kind < 1 || kind > COUNT_OF(kinds)) {
         pool_fail(pool, "malformed method handle");
-        return NONE;
+        return NULL;
     }
-    uint32_t member = pool_operand(pool, index, 1), reference = pool_reference(pool, member, kinds[kind - 1]);
-    if (reference != NONE && kind == HANDLE_NEW)
-        use(reader, index, tables_reference(pool->tables, REF_NEW, pool->constants.items[member].type, 0), flags);
-    use(reader, member, reference, flags);
-    return reference;
+    Constant *member = pool_member(pool, pool_operand(pool, index, 1), kinds[kind - 1]);
+    if (!member) return NULL;
+    pool_refer_to_member(pool, member, kinds[kind - 1]);
+    if (kind == HANDLE_NEW) use_implied(reader, index, REF_NEW, member->type, flags);
+    pool_use(pool, member, reader->first_use, flags);
+    return member;
 }
 
-/* Gives the bootstrap method's reference, or NONE after a fault. */
-static uint32_t use_bootstrap(BodyReader *reader, uint32_t dynamic_index, uint32_t flags) {
+/* Gives the bootstrap method, or NULL after a fault. */
+static const Constant *use_bootstrap(BodyReader *reader, uint32_t dynamic_index, uint32_t flags) {
     Pool *pool = reader->pool;
     uint32_t position = pool_operand(pool, dynamic_index, 0);
     if (position >= reader->bootstraps.count) {
         pool_fail(pool, "a dynamic constant has no bootstrap method");
-        return NONE;
+        return NULL;
     }
     Cursor entry = reader->bootstraps.items[position];
-    uint32_t method = use_handle(reader, cursor_u16(&entry), flags);
+    const Constant *method = use_handle(reader, cursor_u16(&entry), flags);
     uint32_t count = cursor_u16(&entry);
     for (uint32_t i = 0; i < count && i < MAX_BOOTSTRAP_ARGUMENTS; i++) {
         uint32_t argument = cursor_u16(&entry);
         if (pool_tag(pool, argument) == CONSTANT_METHOD_HANDLE) use_handle(reader, argument, flags | USE_IN_LAMBDA);
-        if (pool_tag(pool, argument) == CONSTANT_CLASS)
-            use(reader, argument, pool_reference(pool, argument, REF_CLASS), flags);
+        if (pool_tag(pool, argument) == CONSTANT_CLASS) use_class(reader, argument, REF_CLASS, flags);
     }
     return method;
 }
@@ -68,16 +76,15 @@ static void use_if_class_name(BodyReader *reader, uint32_t index, uint32_t flags
         slashed[i] = (char)(c == '.' ? '/' : c);
     }
     if (simple_name < 2 || simple_name == length || (uint8_t)(text.at[simple_name] - 'A') >= 26) return;
-    CodeTables *tables = reader->pool->tables;
-    use(reader, index,
-        tables_reference(tables, REF_NAMED, tables_class_type(tables, tables_hashed(slashed, length)), 0), flags);
+    use_implied(reader, index, REF_NAMED, tables_class_type(reader->pool->tables, tables_hashed(slashed, length)),
+                flags);
 }
 
 TypeRef constants_load(BodyReader *reader, uint32_t index, uint32_t flags) {
     Pool *pool = reader->pool;
     switch (pool_tag(pool, index)) {
     case CONSTANT_STRING: use_if_class_name(reader, index, flags); return TYPE_STRING;
-    case CONSTANT_CLASS: use(reader, index, pool_reference(pool, index, REF_LITERAL), flags); return TYPE_CLASS;
+    case CONSTANT_CLASS: use_class(reader, index, REF_LITERAL, flags); return TYPE_CLASS;
     case CONSTANT_METHOD_HANDLE: use_handle(reader, index, flags | USE_IN_LAMBDA); return SLOT_OTHER;
     case CONSTANT_DYNAMIC: use_bootstrap(reader, index, flags); return SLOT_OTHER;
     default: return SLOT_OTHER;
@@ -87,17 +94,17 @@ TypeRef constants_load(BodyReader *reader, uint32_t index, uint32_t flags) {
 uint32_t constants_link_call_site(BodyReader *reader, uint32_t index, uint32_t flags) {
     Pool *pool = reader->pool;
     if (pool_tag(pool, index) != CONSTANT_INVOKE_DYNAMIC) {
-        pool_fail(pool, "an instruction names the wrong kind of constant");
+        pool_fail(pool, POOL_WRONG_KIND);
         return NONE;
     }
-    uint32_t bootstrap = use_bootstrap(reader, index, flags);
+    const Constant *bootstrap = use_bootstrap(reader, index, flags);
     uint32_t signature = pool_signature(pool, pool_operand(pool, index, 2));
-    if (bootstrap == NONE || signature == NONE) return NONE;
+    if (!bootstrap || signature == NONE) return NONE;
     CodeTables *tables = pool->tables;
-    const CodeType *factory = &tables->types.items[type_index(tables->references.items[bootstrap].owner)];
+    const CodeType *factory = &tables->types.items[type_index(bootstrap->type)];
     const uint32_t *list = tables->lists.items + signature;
     if (text_equal(tables->text.items + factory->name, "java/lang/invoke/LambdaMetafactory"))
-        use(reader, index, tables_reference(tables, REF_LAMBDA, list[list[0] & SIGNATURE_COUNT_MASK], 0), flags);
+        use_implied(reader, index, REF_LAMBDA, list[list[0] & SIGNATURE_COUNT_MASK], flags);
     return signature;
 }
 
@@ -110,5 +117,5 @@ void constants_note_returned_text(BodyReader *reader) {
     if (pool_tag(pool, index) != CONSTANT_STRING) return;
     HashedText text = pool_text(pool, pool_operand(pool, index, 0));
     if (text.length <= MAX_IDENTIFIER_BYTES)
-        use(reader, index, tables_reference(pool->tables, REF_RETURNED_TEXT, tables_text(pool->tables, text), 0), 0);
+        use_implied(reader, index, REF_RETURNED_TEXT, tables_text(pool->tables, text), 0);
 }

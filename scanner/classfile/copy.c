@@ -16,7 +16,8 @@ static TypeRef copy_type(CodeTables *tables, const JarCode *source, TypeRef type
 /* By its types and under its old key: a name may hold bytes that would not survive being written as a descriptor. */
 static uint32_t copy_selector(const JarCode *source, CodeTables *tables, uint32_t selector) {
     const Selector *from = &source->selectors[selector];
-    uint32_t position = map_intern(&tables->selector_positions, from->key, (uint32_t)tables->selectors.count);
+    uint32_t position = memo_intern(&tables->selector_memo, memo_slot(&tables->selector_memo, from->key), from->key,
+                                    (uint32_t)tables->selectors.count);
     if (position < tables->selectors.count) return position;
     Selector to = {from->key, tables_text(tables, text_at(source, from->name)), (uint32_t)tables->lists.count};
     VEC_PUSH(NULL, &tables->selectors, to);

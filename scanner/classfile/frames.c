@@ -29,13 +29,13 @@ void frames_free(Frames *frames) {
     VEC_FREE(&frames->slots);
 }
 
-static TypeRef type_made_at(Frames *frames, Cursor code, uint16_t pc) {
-    cursor_take(&code, pc);
-    return cursor_u8(&code) == OP_NEW ? pool_type(frames->pool, cursor_u16(&code)) : SLOT_OTHER;
+static TypeRef type_made_at(Frames *frames, Span code, uint16_t pc) {
+    return pc + 3U <= code.size && code.at[pc] == OP_NEW ? pool_type(frames->pool, big_endian_u16(code.at + pc + 1))
+                                                         : SLOT_OTHER;
 }
 
 /* A wide item is kept as TYPE_LONG twice, so that a chop frame can tell it from two narrow ones. */
-static uint32_t read_items(Frames *frames, Cursor code, Cursor *map, uint32_t count) {
+static uint32_t read_items(Frames *frames, Span code, Cursor *map, uint32_t count) {
     size_t before = frames->slots.count;
     for (; count && !map->failed; count--) {
         TypeRef type = SLOT_OTHER;
@@ -55,7 +55,7 @@ static uint32_t read_items(Frames *frames, Cursor code, Cursor *map, uint32_t co
     return (uint32_t)(frames->slots.count - before);
 }
 
-static void append_locals(Frames *frames, Frame *frame, Cursor code, Cursor *map, uint32_t count) {
+static void append_locals(Frames *frames, Frame *frame, Span code, Cursor *map, uint32_t count) {
     if (frame->first_local + frame->local_count != frames->slots.count) {
         spend(frames, frame->local_count);
         VEC_RESERVE(NULL, &frames->slots, frame->local_count);
@@ -75,7 +75,7 @@ static void chop_locals(const Frames *frames, Frame *frame, uint32_t count) {
 }
 
 /* Each entry is a change to the one before. */
-static void read_frame(Frames *frames, Frame *frame, Cursor code, Cursor *map) {
+static void read_frame(Frames *frames, Frame *frame, Span code, Cursor *map) {
     uint8_t kind = cursor_u8(map);
     frame->pc += 1 + (kind < FRAME_RESERVED ? kind % FRAME_ONE_ITEM : (uint32_t)cursor_u16(map));
     uint32_t stacked = (kind >= FRAME_ONE_ITEM && kind < FRAME_RESERVED) || kind == FRAME_ONE_ITEM_FAR;
@@ -92,7 +92,7 @@ static void read_frame(Frames *frames, Frame *frame, Cursor code, Cursor *map) {
     frame->stack_count = read_items(frames, code, map, stacked);
 }
 
-void frames_start_method(Frames *frames, uint32_t signature, bool is_static, Cursor code, Cursor stack_map) {
+void frames_start_method(Frames *frames, uint32_t signature, bool is_static) {
     const uint32_t *list = frames->pool->tables->lists.items + signature;
     uint32_t count = 0;
     if (!is_static) frames->locals[count++] = frames->this_class;
@@ -104,16 +104,20 @@ void frames_start_method(Frames *frames, uint32_t signature, bool is_static, Cur
     frames->local_count = count;
     frames->depth = 0;
     frames->frames.count = frames->slots.count = 0;
-    uint32_t frame_count = cursor_u16(&stack_map);
-    if (frame_count == 0) return;
+}
+
+void frames_read_map(Frames *frames, Span code, Span stack_map) {
+    Cursor map = cursor_over(stack_map.at, stack_map.size);
+    uint32_t frame_count = cursor_u16(&map), count = frames->local_count;
 
     VEC_RESERVE(NULL, &frames->slots, (size_t)count + 1);
     memcpy(frames->slots.items, frames->locals, count * sizeof(TypeRef));
     frames->slots.count = count;
     Frame frame = {.pc = UINT32_MAX, .local_count = count};
     for (; frame_count && frames->work_left; frame_count--) {
-        read_frame(frames, &frame, code, &stack_map);
-        if (stack_map.failed || frame.local_count >= MAX_SLOTS || frame.stack_count >= MAX_SLOTS) break;
+        read_frame(frames, &frame, code, &map);
+        if (map.failed || frame.local_count >= MAX_SLOTS || frame.stack_count >= MAX_SLOTS) break;
+        frames->frame_at[(uint16_t)frame.pc] = (uint16_t)frames->frames.count;
         VEC_PUSH(NULL, &frames->frames, frame);
     }
 }
@@ -139,14 +143,9 @@ static void require_frame(Frames *frames, const Frame *frame, const TypeRef *sta
 }
 
 static const Frame *frame_at(const Frames *frames, uint32_t pc) {
-    const Frame *at = frames->frames.items;
-    size_t count = frames->frames.count;
-    while (count > 1) {
-        size_t half = count / 2;
-        at += at[half - 1].pc < pc ? half : 0;
-        count -= half;
-    }
-    return count && at->pc == pc ? at : NULL;
+    size_t position = frames->frame_at[(uint16_t)pc];
+    return position < frames->frames.count && frames->frames.items[position].pc == pc ? &frames->frames.items[position]
+                                                                                      : NULL;
 }
 
 void frames_jump(Frames *frames, uint32_t target) {
@@ -159,18 +158,14 @@ void frames_catch(Frames *frames, uint32_t handler, TypeRef exception) {
     if (frame) require_frame(frames, frame, &exception, 1);
 }
 
-void frames_enter(Frames *frames, const Frame *frame, bool falls_in) {
-    if (falls_in) require_frame(frames, frame, frames->stack, frames->depth);
+void frames_enter(Frames *frames, const Frame *frame) {
+    require_frame(frames, frame, frames->stack, frames->depth);
     frames_forget(frames);
     if (!spend(frames, frame->local_count)) return;
     frames->local_count = frame->local_count;
     frames->depth = frame->stack_count;
     memcpy(frames->locals, frames->slots.items + frame->first_local, frame->local_count * sizeof(TypeRef));
     for (uint32_t i = 0; i < frame->stack_count; i++) frames->stack[i] = frames->slots.items[frame->first_stacked + i];
-}
-
-void frames_forget(Frames *frames) {
-    frames->local_count = frames->depth = 0;
 }
 
 void frames_store(Frames *frames, uint32_t local, uint32_t width) {

@@ -28,20 +28,32 @@ typedef struct {
     uint32_t local_count, depth;
     TypeRef locals[MAX_SLOTS + 2];
     TypeRef stack[MAX_SLOTS + 4];
+    uint16_t frame_at[UINT16_MAX + 1]; /* by pc: a position in `frames`, or what an earlier method left */
 } Frames;
 
 void frames_start_class(Frames *frames, Pool *pool, TypeRef this_class, size_t class_bytes);
-/* `signature` is a position in `lists`; `stack_map` is the attribute's body, and may be empty. */
-void frames_start_method(Frames *frames, uint32_t signature, bool is_static, Cursor code, Cursor stack_map);
+/* `signature` is a position in `lists`. */
+void frames_start_method(Frames *frames, uint32_t signature, bool is_static);
+/* Then, with the body of the method's StackMapTable if it has one. */
+void frames_read_map(Frames *frames, Span code, Span stack_map);
 void frames_free(Frames *frames);
 
 /* Requires what is in the slots now to fit the frame at `target`, if there is one. */
 void frames_jump(Frames *frames, uint32_t target);
 /* The same for an exception handler, which gets the exception as its whole stack. */
 void frames_catch(Frames *frames, uint32_t handler, TypeRef exception);
-/* Takes on a frame's types, first requiring the present ones to fit if control falls into it. */
-void frames_enter(Frames *frames, const Frame *frame, bool falls_in);
-void frames_forget(Frames *frames);
+/* Takes on a frame's types, first requiring the present ones to fit. */
+void frames_enter(Frames *frames, const Frame *frame);
+
+/* Where control does not go on to the next instruction. */
+static inline void frames_forget(Frames *frames) {
+    frames->local_count = frames->depth = 0;
+}
+
+/* UINT32_MAX past the last frame. */
+static inline uint32_t frames_next_pc(const Frames *frames, size_t position) {
+    return position < frames->frames.count ? frames->frames.items[position].pc : UINT32_MAX;
+}
 
 void frames_require_differing(Frames *frames, TypeRef from, TypeRef to);
 

@@ -20,7 +20,14 @@ typedef enum {
     DO_RETURN,
     DO_RETURN_OBJECT,
     DO_THROW,
-    DO_MEMBER,
+    DO_GET_FIELD,
+    DO_PUT_FIELD,
+    DO_GET_STATIC,
+    DO_PUT_STATIC,
+    DO_VIRTUAL,
+    DO_SPECIAL,
+    DO_STATIC,
+    DO_INTERFACE,
     DO_INVOKE_DYNAMIC,
     DO_NEW,
     DO_NEW_ARRAY,
@@ -34,10 +41,10 @@ enum { OP_LDC = 18, OP_LDC_W, OP_IINC = 132, OP_TABLESWITCH = 170, OP_ARETURN = 
 enum { OP_NEW = 187 };
 
 typedef struct {
-    uint8_t action;
+    _Alignas(8) uint8_t action;
     uint8_t length; /* 0 where it varies */
     uint8_t pops, pushes;
-    uint8_t detail; /* the local that a one-byte load or store implies, or a member instruction's ReferenceKind */
+    uint8_t local; /* that a one-byte load or store implies */
 } Opcode;
 
 extern const Opcode opcodes[256];
@@ -49,6 +56,12 @@ static inline uint32_t opcode_length(const uint8_t *code, uint32_t code_length, 
     uint32_t length = opcodes[code[pc]].length;
     if (length == 0) return opcode_varying_length(code, code_length, pc);
     return pc + length <= code_length ? length : 0;
+}
+
+/* Of a load or a store. The byte after a short one is read and ignored. */
+static inline uint32_t opcode_local(const uint8_t *instruction) {
+    const Opcode *opcode = &opcodes[instruction[0]];
+    return opcode->local | (instruction[1] & (1U - opcode->length));
 }
 
 /* Where a branch or goto leads. A target outside the code is left for the caller to notice. */

@@ -33,12 +33,16 @@ typedef struct {
     uint8_t tag;
     uint8_t known;       /* 0 until it is asked for, then 1; 2 plus the kind once it has a reference */
     bool is_own_field;   /* an instance field that this class declares, which cannot fail to link and leads nowhere */
-    uint64_t hash;       /* of a Utf8 */
-    TypeRef type;        /* a Class's, or a member's owner */
-    uint32_t selector;   /* a NameAndType's or a member's */
-    uint32_t signature;  /* a member's, in `lists` */
-    uint32_t reference;  /* a Class's or a member's latest */
-    uint32_t latest_use; /* a hint for tables_use, which any value suits */
+    uint32_t reference;  /* the latest that was made of it */
+    uint32_t latest_use; /* for tables_use; set with `reference` */
+    union {
+        uint64_t hash; /* a Utf8's; or a NameAndType's selector key */
+        struct {
+            TypeRef type;       /* a Class's, or a member's owner */
+            uint32_t signature; /* a member's, in `lists` */
+        };
+    };
+    uint32_t selector; /* a NameAndType's or a member's */
 } Constant;
 
 typedef struct {
@@ -53,14 +57,16 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor);
 void pool_fail(Pool *pool, const char *fault);
 void pool_free(Pool *pool);
 
-/* Before any member is referred to: the first announces lookups that the second makes. Work between them is free. */
-void pool_foresee_members(Pool *pool);
-void pool_prepare_members(Pool *pool, const CodeClass *class);
-void pool_foresee_selector(Pool *pool, uint32_t name_index, uint32_t descriptor_index);
+#define POOL_WRONG_KIND "an instruction names the wrong kind of constant"
+#define POOL_NOT_TEXT "a constant that should be text is not"
 
-/* 0 where there is no such entry. */
+/* Entry 0, whose tag is 0, where there is no such entry. */
+static inline Constant *pool_constant(const Pool *pool, uint32_t index) {
+    return &pool->constants.items[index < pool->constants.count ? index : 0];
+}
+
 static inline ConstantTag pool_tag(const Pool *pool, uint32_t index) {
-    return index < pool->constants.count ? pool->constants.items[index].tag : 0;
+    return pool_constant(pool, index)->tag;
 }
 
 /* The 16 bits at `offset` in the body of an entry whose tag the caller has checked. */
@@ -72,7 +78,7 @@ static inline uint16_t pool_operand(const Pool *pool, uint32_t index, size_t off
 static inline Cursor pool_bytes(Pool *pool, uint32_t index) {
     if (pool_tag(pool, index) == CONSTANT_UTF8)
         return cursor_over(pool->class_bytes + pool->constants.items[index].offset + 2, pool_operand(pool, index, 0));
-    pool_fail(pool, "a constant that should be text is not");
+    pool_fail(pool, POOL_NOT_TEXT);
     return cursor_over("", 0);
 }
 
@@ -82,38 +88,84 @@ static inline bool pool_text_is(Pool *pool, uint32_t index, const char *text) {
            __builtin_memcmp(bytes.at, text, __builtin_strlen(text)) == 0;
 }
 
-static inline HashedText pool_text(Pool *pool, uint32_t index) {
-    Cursor bytes = pool_bytes(pool, index);
-    HashedText text = {(const char *)bytes.at, cursor_left(&bytes), 0};
-    if (pool_tag(pool, index) != CONSTANT_UTF8) return text;
-    Constant *constant = &pool->constants.items[index];
-    if (!constant->known) constant->hash = hash_bytes(text.bytes, text.length);
-    constant->known = 1;
-    text.hash = constant->hash;
-    return text;
+/* Passes over `count` attributes, and gives the body of the last with this name; its `at` is NULL if there is none. */
+__attribute__((always_inline)) static inline Span pool_find_attribute(Pool *pool, Cursor *cursor, uint32_t count,
+                                                                      const char *name) {
+    Span found = {0};
+    for (; count && !cursor->failed; count--) {
+        bool wanted = pool_text_is(pool, cursor_u16(cursor), name);
+        size_t size = cursor_u32(cursor);
+        const uint8_t *body = cursor_take(cursor, size);
+        if (wanted && body) found = (Span){body, size};
+    }
+    return found;
 }
 
-TypeRef pool_type(Pool *pool, uint32_t index);
+/* Of an entry that is a Utf8. */
+static inline void pool_hash_text(Pool *pool, uint32_t index) {
+    Constant *constant = &pool->constants.items[index];
+    constant->hash = hash_bytes(pool->class_bytes + constant->offset + 2, pool_operand(pool, index, 0));
+    constant->known = 1;
+}
+
+static inline HashedText pool_text(Pool *pool, uint32_t index) {
+    Cursor bytes = pool_bytes(pool, index);
+    const Constant *constant = pool_constant(pool, index);
+    if (constant->tag == CONSTANT_UTF8 && !constant->known) pool_hash_text(pool, index);
+    return (HashedText){(const char *)bytes.at, cursor_left(&bytes), constant->hash};
+}
+
+TypeRef pool_new_type(Pool *pool, uint32_t index);
+
+static inline TypeRef pool_type(Pool *pool, uint32_t index) {
+    const Constant *constant = pool_constant(pool, index);
+    return (constant->tag == CONSTANT_CLASS) & (constant->known != 0) ? constant->type : pool_new_type(pool, index);
+}
+
 /* As pool_type, where an array will not do. */
 TypeRef pool_class(Pool *pool, uint32_t index);
-/* NONE after a fault. */
-uint32_t pool_selector(Pool *pool, uint32_t name_index, uint32_t descriptor_index);
 /* The position in `lists` of the descriptor of a NameAndType; NONE after a fault. */
 uint32_t pool_signature(Pool *pool, uint32_t name_and_type);
 
-uint32_t pool_new_reference(Pool *pool, uint32_t index, ReferenceKind kind);
-
-/* The reference that an instruction of this kind makes to a Class or a member; NONE after a fault. REF_SPECIAL and
- * REF_STATIC become their _ON_INTERFACE forms where the constant says so. */
-static inline uint32_t pool_reference(Pool *pool, uint32_t index, ReferenceKind kind) {
-    if (index < pool->constants.count && pool->constants.items[index].known == kind + 2)
-        return pool->constants.items[index].reference;
-    return pool_new_reference(pool, index, kind);
+/* Sets the entry's `reference`, unless the latest was of this kind already. */
+static inline void pool_refer(Pool *pool, Constant *constant, ReferenceKind kind, TypeRef owner, uint32_t selector) {
+    if (constant->known != kind + 2) {
+        constant->known = (uint8_t)(kind + 2);
+        constant->reference = tables_reference(pool->tables, kind, owner, selector);
+        constant->latest_use = NONE;
+    }
 }
 
-/* Records a use on behalf of an entry that exists. */
-static inline void pool_use(Pool *pool, uint32_t index, uint32_t first_use, Use use) {
-    tables_use(pool->tables, first_use, &pool->constants.items[index].latest_use, use);
+/* The member that an instruction of this kind names; NULL after a fault. */
+static inline Constant *pool_member(Pool *pool, uint32_t index, ReferenceKind kind) {
+    Constant *member = pool_constant(pool, index);
+    bool fits = kind <= REF_PUT_STATIC ? member->tag == CONSTANT_FIELD
+                                       : (member->tag == CONSTANT_METHOD) | (member->tag == CONSTANT_INTERFACE_METHOD);
+    if (!fits) pool_fail(pool, POOL_WRONG_KIND);
+    return fits ? member : NULL;
+}
+
+/* REF_SPECIAL and REF_STATIC become their _ON_INTERFACE forms where the constant says so. */
+static inline void pool_refer_to_member(Pool *pool, Constant *member, ReferenceKind kind) {
+    bool on_interface = member->tag == CONSTANT_INTERFACE_METHOD;
+    if (kind == REF_SPECIAL) kind += on_interface * (REF_SPECIAL_ON_INTERFACE - REF_SPECIAL);
+    if (kind == REF_STATIC) kind += on_interface * (REF_STATIC_ON_INTERFACE - REF_STATIC);
+    pool_refer(pool, member, kind, member->type, member->selector);
+}
+
+/* The Class that an instruction of this kind names, with its reference made; NULL after a fault. */
+static inline Constant *pool_refer_to_class(Pool *pool, uint32_t index, ReferenceKind kind) {
+    Constant *class = pool_constant(pool, index);
+    if (class->tag != CONSTANT_CLASS) pool_fail(pool, POOL_WRONG_KIND);
+    TypeRef type = pool_type(pool, index);
+    if (pool->fault) return NULL;
+    pool_refer(pool, class, kind, type, 0);
+    return class;
+}
+
+/* Records a use of the entry's latest reference, by the method whose uses start at `first_use`. */
+static inline void pool_use(Pool *pool, Constant *constant, uint32_t first_use, uint32_t flags) {
+    tables_use(pool->tables, first_use, &constant->latest_use, constant->reference | flags);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum {
+    MOST_MEMO_SLOTS = 1 << 15,
     MAX_DIMENSIONS = 255,
     MAX_SIGNATURE_TYPES = 256,
     MOST_TYPES_OF_ONE_CLASS = 1 << 22,
@@ -12,7 +13,7 @@ enum {
 /* In the order of the TYPE_ constants. */
 static const char primitive_letters[] = "VZBCSIFJD";
 
-static uint32_t append_text(CodeTables *tables, HashedText text) {
+uint32_t tables_append_text(CodeTables *tables, HashedText text) {
     uint32_t position = (uint32_t)tables->text.count;
     VEC_RESERVE(NULL, &tables->text, text.length + 1);
     memcpy(tables->text.items + position, text.bytes, text.length);
@@ -22,16 +23,8 @@ static uint32_t append_text(CodeTables *tables, HashedText text) {
 }
 
 static void append_type(CodeTables *tables, HashedText name) {
-    CodeType type = {name.hash, append_text(tables, name), (uint32_t)name.length};
+    CodeType type = {name.hash, tables_append_text(tables, name), (uint32_t)name.length};
     VEC_PUSH(NULL, &tables->types, type);
-}
-
-static void free_maps(CodeTables *tables) {
-    map_free(&tables->type_positions);
-    map_free(&tables->selector_positions);
-    map_free(&tables->signature_positions);
-    map_free(&tables->reference_positions);
-    map_free(&tables->text_positions);
 }
 
 void tables_reset(CodeTables *tables) {
@@ -39,7 +32,12 @@ void tables_reset(CodeTables *tables) {
     tables->members.count = tables->checks.count = tables->uses.count = tables->lists.count = 0;
     tables->text.count = 0;
     memset(tables->recent_checks, 0, sizeof tables->recent_checks);
-    free_maps(tables);
+    map_free(&tables->type_positions);
+    tables_expect(tables, 0);
+    memo_forget_all(&tables->selector_memo);
+    memo_forget_all(&tables->signature_memo);
+    memo_forget_all(&tables->reference_memo);
+    memo_forget_all(&tables->text_memo);
     tables_text(tables, tables_hashed("", 0));
     /* Primitives stay out of the map, since an obfuscated class may be called I. */
     for (const char *letter = primitive_letters; *letter; letter++) append_type(tables, (HashedText){letter, 1, 0});
@@ -49,13 +47,13 @@ void tables_reset(CodeTables *tables) {
         tables_class_type(tables, tables_hashed(classes[i], strlen(classes[i])));
 }
 
-/* Per-class figures a little under those of Spark's and Flink's jars: a table too large costs as much as regrowth. */
+/* Per-class figures from Spark's and Flink's jars. Past the cap, cache misses cost more than the repeats do. */
 void tables_expect(CodeTables *tables, size_t class_count) {
     map_reserve(&tables->type_positions, class_count * 3 / 2);
-    map_reserve(&tables->selector_positions, class_count * 4);
-    map_reserve(&tables->signature_positions, class_count * 2);
-    map_reserve(&tables->reference_positions, class_count * 8);
-    map_reserve(&tables->text_positions, class_count * 2);
+    memo_expect(&tables->selector_memo, class_count * 32, MOST_MEMO_SLOTS);
+    memo_expect(&tables->reference_memo, class_count * 32, MOST_MEMO_SLOTS);
+    memo_expect(&tables->signature_memo, class_count * 16, MOST_MEMO_SLOTS / 2);
+    memo_expect(&tables->text_memo, class_count * 16, MOST_MEMO_SLOTS / 2);
 }
 
 JarCode *tables_assemble(Arena *arena, const CodeTables *tables) {
@@ -80,7 +78,11 @@ void tables_free(CodeTables *tables) {
     VEC_FREE(&tables->lists);
     VEC_FREE(&tables->text);
 
-    free_maps(tables);
+    map_free(&tables->type_positions);
+    free(tables->selector_memo.slots);
+    free(tables->signature_memo.slots);
+    free(tables->reference_memo.slots);
+    free(tables->text_memo.slots);
 }
 
 bool tables_are_full(const CodeTables *tables) {
@@ -88,11 +90,6 @@ bool tables_are_full(const CodeTables *tables) {
            tables->references.count > USE_INDEX_MASK - MOST_REFERENCES_OF_ONE_CLASS ||
            tables->selectors.count > USE_INDEX_MASK || tables->members.count > (size_t)USE_INDEX_MASK * 2 ||
            tables->text.count > INT32_MAX / 2 || tables->uses.count > INT32_MAX / 8;
-}
-
-uint32_t tables_text(CodeTables *tables, HashedText text) {
-    uint32_t position = map_intern(&tables->text_positions, text.hash, (uint32_t)tables->text.count);
-    return position == tables->text.count ? append_text(tables, text) : position;
 }
 
 TypeRef tables_class_type(CodeTables *tables, HashedText name) {
@@ -125,7 +122,7 @@ TypeRef tables_type(CodeTables *tables, HashedText name) {
     return read_type(tables, &name.bytes, name.bytes + name.length);
 }
 
-static uint32_t append_signature(CodeTables *tables, HashedText descriptor) {
+uint32_t tables_append_signature(CodeTables *tables, HashedText descriptor) {
     VEC_RESERVE(NULL, &tables->lists, MAX_SIGNATURE_TYPES + 1);
     uint32_t *list = tables->lists.items + tables->lists.count, count = 0;
     const char *at = descriptor.bytes, *end = at + descriptor.length;
@@ -142,35 +139,6 @@ static uint32_t append_signature(CodeTables *tables, HashedText descriptor) {
     list[0] = count | (of_method ? 0 : SIGNATURE_OF_FIELD);
     tables->lists.count += count + 1;
     return (uint32_t)(list - tables->lists.items);
-}
-
-uint32_t tables_signature(CodeTables *tables, HashedText descriptor) {
-    uint32_t position = map_get(&tables->signature_positions, descriptor.hash);
-    if (position != NONE) return position;
-    position = append_signature(tables, descriptor);
-    return position == NONE ? NONE : map_intern(&tables->signature_positions, descriptor.hash, position);
-}
-
-uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor) {
-    uint64_t key = tables_selector_key(name, descriptor);
-    uint32_t position = map_get(&tables->selector_positions, key);
-    if (position != NONE) return position;
-
-    Selector selector = {key, tables_text(tables, name), tables_signature(tables, descriptor)};
-    if (selector.signature == NONE) return NONE;
-    VEC_PUSH(NULL, &tables->selectors, selector);
-    return map_intern(&tables->selector_positions, key, (uint32_t)tables->selectors.count - 1);
-}
-
-/* Most members are referred to in one way only, so the kind is kept in the value and the slot is known without it. */
-uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector) {
-    uint32_t fresh = (uint32_t)tables->references.count << 5 | kind;
-    uint32_t found =
-        map_intern(&tables->reference_positions, tables_reference_key(REF_KIND_COUNT, owner, selector), fresh);
-    if ((found & 31) != kind)
-        found = map_intern(&tables->reference_positions, tables_reference_key(kind, owner, selector), fresh);
-    if (found == fresh) VEC_PUSH(NULL, &tables->references, (Reference){owner, selector, kind});
-    return found >> 5;
 }
 
 void tables_check(CodeTables *tables, uint32_t first_check, VerifierCheck check) {

@@ -1,8 +1,9 @@
-/* A JarCode under construction, and the tables that keep each of its types, selectors and references once. */
+/* A JarCode under construction, and the tables that keep it from holding one thing twice. */
 #ifndef JARCLASH_CLASSFILE_TABLES_H
 #define JARCLASH_CLASSFILE_TABLES_H
 
 #include "base/hash.h"
+#include "classfile/memo.h"
 #include "model/code.h"
 
 enum { RECENT_CHECKS = 512 };
@@ -18,7 +19,8 @@ typedef struct {
     Ids lists;
     Buffer text;
 
-    Map type_positions, selector_positions, signature_positions, reference_positions, text_positions;
+    Map type_positions; /* exact, since types are compared by position */
+    Memo selector_memo, signature_memo, reference_memo, text_memo;
 
     uint32_t recent_checks[RECENT_CHECKS]; /* by hash: where in `checks` such a check last stood */
 } CodeTables;
@@ -43,28 +45,40 @@ void tables_free(CodeTables *tables);
 bool tables_are_full(const CodeTables *tables);
 
 /* Each gives a position in its section. Those that take a descriptor give NONE if it is malformed. */
-uint32_t tables_text(CodeTables *tables, HashedText text);
+uint32_t tables_append_text(CodeTables *tables, HashedText text);
+uint32_t tables_append_signature(CodeTables *tables, HashedText descriptor);
 TypeRef tables_class_type(CodeTables *tables, HashedText name);
 /* A class name, or an array's descriptor. */
 TypeRef tables_type(CodeTables *tables, HashedText name);
-uint32_t tables_signature(CodeTables *tables, HashedText descriptor);
-uint32_t tables_selector(CodeTables *tables, HashedText name, HashedText descriptor);
-uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector);
 
-/* Lookups in a large jar's tables miss the cache, so a class announces them all before it makes any.
- * Forced inline, because GCC drops a call to a function that only prefetches. */
-__attribute__((always_inline)) static inline void tables_foresee(const Map *map, uint64_t key) {
-    if (map->capacity) __builtin_prefetch(&map->slots[map_home(map, key)]);
+static inline uint32_t tables_text(CodeTables *tables, HashedText text) {
+    uint32_t fresh = (uint32_t)tables->text.count;
+    uint32_t position = memo_intern(&tables->text_memo, memo_slot(&tables->text_memo, text.hash), text.hash, fresh);
+    return position == fresh ? tables_append_text(tables, text) : position;
 }
 
-static inline uint64_t tables_selector_key(HashedText name, HashedText descriptor) {
-    return hash_mix(name.hash, descriptor.hash);
+static inline uint32_t tables_signature(CodeTables *tables, HashedText descriptor) {
+    MemoSlot *slot = memo_slot(&tables->signature_memo, descriptor.hash);
+    if (memo_holds(&tables->signature_memo, slot, descriptor.hash)) return slot->position;
+    uint32_t position = tables_append_signature(tables, descriptor);
+    return position == NONE ? NONE : memo_intern(&tables->signature_memo, slot, descriptor.hash, position);
 }
 
-/* With REF_KIND_COUNT as the kind, it stands for whichever kind of reference to the member came first. */
-static inline uint64_t tables_reference_key(ReferenceKind kind, TypeRef owner, uint32_t selector) {
-    uint64_t key = (uint64_t)(selector << 5 | kind) << 32 | owner;
-    return key ^ key >> 35;
+/* All kinds of reference to one member lie in one cache line, so that it can be fetched before the kind is known. */
+static inline MemoSlot *tables_reference_slot(const CodeTables *tables, ReferenceKind kind, TypeRef owner,
+                                              uint32_t selector) {
+    uint64_t hash = ((uint64_t)selector << 32 | owner) * UINT64_C(0x9e3779b97f4a7c15);
+    return memo_slot(&tables->reference_memo, (hash >> 40) ^ (kind < REF_NEW ? kind % 4 : kind));
+}
+
+static inline uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector) {
+    VEC_RESERVE(NULL, &tables->references, 1);
+    uint32_t fresh = (uint32_t)tables->references.count;
+    uint32_t position = memo_intern(&tables->reference_memo, tables_reference_slot(tables, kind, owner, selector),
+                                    (uint64_t)(selector << 5 | kind) << 32 | owner, fresh);
+    tables->references.items[fresh] = (Reference){owner, selector, kind};
+    tables->references.count += position == fresh;
+    return position;
 }
 
 /* Adds a use to the method whose uses start at `first_use`, or merges its flags with the one at `*latest`. */

@@ -1,7 +1,8 @@
 /* All that linking needs from one jar's classes, in one block that the index stores as it is.
  *
- * Records refer to each other by position within the jar, and every type, selector and reference stands once, so a
- * link pass resolves each once however many classes use it. Between jars, names are compared by hash. Immutable. */
+ * Records refer to each other by position within the jar, where each type stands once and few selectors and
+ * references stand twice, so a link pass resolves each about once however many classes use it. Between jars, names are
+ * compared by hash. Immutable. */
 #ifndef JARCLASH_MODEL_CODE_H
 #define JARCLASH_MODEL_CODE_H
 
