@@ -31,6 +31,14 @@ static inline uint32_t map_home(const Map *map, uint64_t key) {
     return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & (map->capacity - 1);
 }
 
+/* A loop over keys hides its cache misses by announcing each this many turns ahead. */
+enum { MAP_LEAD = 8 };
+
+/* Forced inline, because GCC drops a call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void map_foresee(const Map *map, uint64_t key) {
+    if (map->capacity) __builtin_prefetch(&map->slots[map_home(map, key)]);
+}
+
 static inline MapSlot *map_slot(const Map *map, uint64_t key) {
     for (uint32_t at = map_home(map, key);; at = (at + 1) & (map->capacity - 1)) {
         MapSlot *slot = &map->slots[at];

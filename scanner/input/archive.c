@@ -123,13 +123,16 @@ EntryStatus archive_unpack(Archive *archive, const Entry *entry, Cursor packed, 
     }
     if (!entry->size && !cursor_left(&packed)) return ENTRY_READ;
     if (!archive->inflater && !(archive->inflater = libdeflate_alloc_decompressor())) memory_exhausted();
-    VEC_RESERVE(NULL, contents, (size_t)entry->size + 1);
-    switch (libdeflate_deflate_decompress(archive->inflater, packed.at, cursor_left(&packed), contents->items,
-                                          (size_t)entry->size, NULL)) {
-    case LIBDEFLATE_SUCCESS: contents->count = (size_t)entry->size; return ENTRY_READ;
-    case LIBDEFLATE_INSUFFICIENT_SPACE: return ENTRY_OVERLONG;
-    default: return ENTRY_CORRUPT;
-    }
+    /* libdeflate leaves its fast loop some way before the end of the room that it is given. */
+    enum { SPARE_BYTES = 512 };
+    size_t size = (size_t)entry->size, got = 0;
+    VEC_RESERVE(NULL, contents, size + SPARE_BYTES);
+    enum libdeflate_result result = libdeflate_deflate_decompress(archive->inflater, packed.at, cursor_left(&packed),
+                                                                  contents->items, size + SPARE_BYTES, &got);
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE || (result == LIBDEFLATE_SUCCESS && got > size)) return ENTRY_OVERLONG;
+    if (result != LIBDEFLATE_SUCCESS || got < size) return ENTRY_CORRUPT;
+    contents->count = size;
+    return ENTRY_READ;
 }
 
 /* A stored entry goes straight to its place: it may be a nested jar of a gigabyte. */

@@ -8,11 +8,19 @@
 typedef struct {
     const JarCode *code;
     uint32_t class_index;
+    uint64_t packed_hash;
 } ParsedClass;
+
+/* What is known of one class of the jar in hand. */
+typedef struct {
+    uint64_t key;         /* all that the directory says of it */
+    ParsedClass twin;     /* of that key; it is the same class only if the packed bytes agree too */
+    uint64_t packed_hash; /* 0 unless other jars may copy it */
+} Sighting;
 
 struct ParsedClasses {
     pthread_mutex_t lock;
-    Map positions; /* by name and packed bytes */
+    Map positions; /* by a Sighting's key */
     VEC(ParsedClass) classes;
 };
 
@@ -29,21 +37,35 @@ void parsed_classes_free(ParsedClasses *parsed) {
     free(parsed);
 }
 
-static ParsedClass find_parsed(ParsedClasses *parsed, uint64_t key) {
+/* All at once, so that the lock is taken once and the cache misses overlap. */
+static Sighting *find_twins(ParsedClasses *parsed, const StoredClasses *classes) {
+    Sighting *sightings = memory_zeroed(classes->count, sizeof *sightings);
+    for (size_t i = 0; i < classes->count; i++) {
+        const StoredClass *class = &classes->items[i];
+        uint64_t sizes = (class->entry->packed_size << 32 | class->entry->size) << 1 | class->entry->deflated;
+        sightings[i].key =
+            hash_mix(hash_mix(hash_bytes(class->as.name, class->as.name_length), sizes), class->entry->crc);
+    }
     pthread_mutex_lock(&parsed->lock);
-    uint32_t position = map_get(&parsed->positions, key);
-    ParsedClass found = position == NONE ? (ParsedClass){0} : parsed->classes.items[position];
+    for (size_t i = 0; i < classes->count; i++) {
+        if (i + MAP_LEAD < classes->count) map_foresee(&parsed->positions, sightings[i + MAP_LEAD].key);
+        uint32_t position = map_get(&parsed->positions, sightings[i].key);
+        if (position != NONE) sightings[i].twin = parsed->classes.items[position];
+    }
     pthread_mutex_unlock(&parsed->lock);
-    return found;
+    return sightings;
 }
 
-static void publish(ParsedClasses *parsed, const JarCode *code, const uint64_t *keys) {
+static void publish(ParsedClasses *parsed, const JarCode *code, const Sighting *sightings) {
+    uint32_t count = code->counts[SECTION_CLASSES];
     pthread_mutex_lock(&parsed->lock);
-    for (uint32_t i = 0; i < code->counts[SECTION_CLASSES]; i++) {
+    map_reserve(&parsed->positions, (size_t)parsed->positions.count + count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + MAP_LEAD < count) map_foresee(&parsed->positions, sightings[i + MAP_LEAD].key);
         uint32_t fresh = (uint32_t)parsed->classes.count;
-        if (keys[i] && code->classes[i].damage == CLASS_SOUND &&
-            map_intern(&parsed->positions, keys[i], fresh) == fresh)
-            VEC_PUSH(NULL, &parsed->classes, (ParsedClass){code, i});
+        if (sightings[i].packed_hash && code->classes[i].damage == CLASS_SOUND &&
+            map_intern(&parsed->positions, sightings[i].key, fresh) == fresh)
+            VEC_PUSH(NULL, &parsed->classes, (ParsedClass){code, i, sightings[i].packed_hash});
     }
     pthread_mutex_unlock(&parsed->lock);
 }
@@ -55,21 +77,15 @@ void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status)
         code_builder_add_damaged(builder, as, CLASS_UNREADABLE, "its entry is corrupt");
 }
 
-/* Returns the key under which other jars may find the class, or 0. */
-static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container *container, const StoredClass *class,
-                          Buffer *contents) {
+static void add_class(CodeBuilder *builder, Container *container, const StoredClass *class, Sighting *sighting,
+                      Buffer *contents) {
     const Entry *entry = class->entry;
     Cursor packed;
     bool is_packed = container->archive && archive_peek_packed(container->archive, entry, &packed);
-    uint64_t key = 0;
-    if (is_packed && !class->digests) {
-        key = hash_mix(hash_bytes(class->as.name, class->as.name_length), hash_block(packed.at, cursor_left(&packed)));
-        key = hash_mix(key, (entry->packed_size << 32 | entry->size) << 1 | entry->deflated);
-        ParsedClass twin = find_parsed(parsed, key);
-        if (twin.code) {
-            code_builder_copy(builder, class->as, twin.code, twin.class_index);
-            return 0;
-        }
+    if (is_packed && !class->digests) sighting->packed_hash = hash_block(packed.at, cursor_left(&packed));
+    if (sighting->twin.code && sighting->twin.packed_hash == sighting->packed_hash) {
+        code_builder_copy(builder, class->as, sighting->twin.code, sighting->twin.class_index);
+        return;
     }
     EntryStatus status = is_packed ? archive_unpack(container->archive, entry, packed, contents)
                                    : container_read(container, entry, contents);
@@ -79,19 +95,18 @@ static uint64_t add_class(ParsedClasses *parsed, CodeBuilder *builder, Container
         code_builder_add_damaged(builder, class->as, CLASS_TAMPERED, "it has changed since the jar was signed");
     else
         code_builder_parse(builder, class->as, contents->items, contents->count);
-    return key;
 }
 
 JarCode *parsing_run(Arena *arena, ParsedClasses *parsed, CodeBuilder *builder, Container *container,
                      const StoredClasses *classes) {
-    uint64_t *keys = memory_alloc(classes->count * sizeof *keys);
+    Sighting *sightings = find_twins(parsed, classes);
     Buffer contents = {0};
     code_builder_expect(builder, classes->count);
     for (size_t i = 0; i < classes->count; i++)
-        keys[i] = add_class(parsed, builder, container, &classes->items[i], &contents);
+        add_class(builder, container, &classes->items[i], &sightings[i], &contents);
     JarCode *code = code_builder_finish(arena, builder);
-    publish(parsed, code, keys);
+    publish(parsed, code, sightings);
     buffer_free(&contents);
-    free(keys);
+    free(sightings);
     return code;
 }

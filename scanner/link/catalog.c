@@ -50,16 +50,16 @@ static Unit *add_unit(Catalog *catalog, Jar *jar, const JarCode *code) {
 }
 
 static void intern_names(Catalog *catalog, Unit *unit) {
-    enum { LOOK_AHEAD = 8 };
+
     const JarCode *code = unit->code;
     uint32_t count = code->counts[SECTION_TYPES];
     unit->names = memory_alloc(count * sizeof *unit->names);
     Map *ids = &catalog->name_ids;
     map_reserve(ids, (size_t)ids->count + count);
     for (uint32_t type = 0; type < count; type++) {
-        if (type + LOOK_AHEAD < count) {
-            __builtin_prefetch(&ids->slots[map_home(ids, code->types[type + LOOK_AHEAD].hash)]);
-            __builtin_prefetch(code_type_name(code, type + LOOK_AHEAD));
+        if (type + MAP_LEAD < count) {
+            map_foresee(ids, code->types[type + MAP_LEAD].hash);
+            __builtin_prefetch(code_type_name(code, type + MAP_LEAD));
         }
         unit->names[type] =
             type < TYPE_OBJECT ? NONE : map_intern(ids, code->types[type].hash, (uint32_t)catalog->names.count);
