@@ -87,15 +87,17 @@ static void keep_shadowing(Symptoms *symptoms) {
 
 typedef struct {
     Diagnosis *diagnosis;
-    Map here;        /* the keys of the failures in the deployment's own order */
-    Map position_of; /* by key, in its symptoms: those that other orders have added */
+    Map here;                 /* the keys of the failures in the deployment's own order */
+    Map position_of;          /* by key, in its symptoms: those that other orders have added */
+    const Deployment *orders; /* of the batch */
     Diagnosis *batch[WORKERS_MAX];
 } OrderTrials;
 
-static void rank_other_order(void *context, size_t index, unsigned worker) {
+static void try_other_order(void *context, size_t index, unsigned worker) {
     (void)worker;
-    const OrderTrials *trials = context;
-    Diagnosis *other = trials->batch[index];
+    OrderTrials *trials = context;
+    Diagnosis *other = trials->batch[index] =
+        diagnosis_link(trials->diagnosis->patient, &trials->orders[index], trials->diagnosis);
     blame_all(other, &trials->here);
     keep_shadowing(&other->symptoms);
     if (other->symptoms.count == 0) return;
@@ -123,7 +125,7 @@ static void merge_other_order(OrderTrials *trials, Diagnosis *other) {
         diagnosis_free(other);
 }
 
-/* Linking is parallel in itself and ranking is not, so orders are linked in turn and ranked a batch at a time. */
+/* Much of one order's work is serial, so several go side by side; a batch at a time, since each holds a world. */
 void diagnosis_try_other_orders(Diagnosis *diagnosis) {
     Orders orders = orders_to_try(&diagnosis->arena, diagnosis->world, diagnosis_overlaps(diagnosis));
     if (orders.count == 0) return;
@@ -132,9 +134,8 @@ void diagnosis_try_other_orders(Diagnosis *diagnosis) {
     unsigned threads = diagnosis->world->catalog->threads;
     for (size_t first = 0; first < orders.count; first += threads) {
         size_t count = orders.count - first < threads ? orders.count - first : threads;
-        for (size_t i = 0; i < count; i++)
-            trials.batch[i] = diagnosis_link(diagnosis->patient, &orders.items[first + i], diagnosis);
-        workers_run(threads, count, rank_other_order, &trials);
+        trials.orders = orders.items + first;
+        workers_run(threads, count, try_other_order, &trials);
         for (size_t i = 0; i < count; i++) merge_other_order(&trials, trials.batch[i]);
     }
     map_free(&trials.here);

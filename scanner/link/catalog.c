@@ -193,8 +193,8 @@ void catalog_add(Catalog *catalog, const Jars *jars) {
     size_t first_unit = catalog->units.count, first_package = catalog->packages.count,
            most_names = catalog->names.count;
     VEC_EACH (jar, jars) {
-        if (map_intern(&catalog->unit_of_jar, (*jar)->id, (uint32_t)catalog->units.count) < catalog->units.count)
-            continue;
+        if (map_has(&catalog->unit_of_jar, (*jar)->id)) continue;
+        map_set(&catalog->unit_of_jar, (*jar)->id, (uint32_t)catalog->units.count);
         add_unit(catalog, *jar, (*jar)->code);
         most_names += (*jar)->code->counts[SECTION_TYPES];
     }

@@ -48,8 +48,7 @@ static bool find_changed_types(const World *world, const Placement *placement, C
     bool any = false;
     for (uint32_t type = TYPE_OBJECT; type < count; type++) {
         uint32_t node = placement->type_nodes[type];
-        changes->types[type] = node != changes->before->type_nodes[type] ||
-                               (node != NONE && world_node(world, node)->changed) ||
+        changes->types[type] = node != changes->before->type_nodes[type] || (node != NONE && world->changed[node]) ||
                                (placement->loader != 0 && parent_disagrees_anew(world, placement, type));
         any |= changes->types[type];
     }

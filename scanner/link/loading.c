@@ -3,7 +3,7 @@
 #include "link/hierarchy.h"
 #include "link/packages.h"
 
-typedef enum { UNSEEN, WAITING, DONE } Progress;
+typedef enum { DONE, UNSEEN, WAITING } Progress;
 
 typedef struct {
     World *world;
@@ -126,19 +126,18 @@ static void define(const Loading *loading, uint32_t id) {
     if (!node->fault) inherit_finals(loading->world, id);
 }
 
-static bool is_as_in_base(const Loading *loading, uint32_t id) {
-    const World *world = loading->world, *base = world->base;
-    if (!base || id >= base->nodes.count || !world_node(base, id)->defined) return false;
-    LoadFault fault = world_node(base, id)->fault;
-    if (fault == LOAD_SEALED || fault == LOAD_OTHER_SIGNER || map_has(&loading->package_clashes, id)) return false;
+static void note_descents(Loading *loading, uint32_t id) {
+    World *world = loading->world;
     const Placement *placement = world_placement(world, id);
-    const CodeClass *class = world_node(world, id)->class;
-    for (uint32_t i = 0; i < supertype_count(class); i++) {
-        uint32_t type = supertype(placement, class, i), parent = placement->type_nodes[type];
-        if (parent != world_placement(base, id)->type_nodes[type]) return false;
-        if (parent != NONE && (loading->progress[parent] != DONE || world_node(world, parent)->changed)) return false;
+    const Node *node = world_node(world, id);
+    bool unsettled = node->fault == LOAD_SEALED || node->fault == LOAD_OTHER_SIGNER;
+    for (uint32_t i = 0; i < supertype_count(node->class); i++) {
+        uint32_t parent = placement->type_nodes[supertype(placement, node->class, i)];
+        if (parent == NONE) continue;
+        unsettled |= loading->progress[parent] != DONE;
+        VEC_PUSH(NULL, &world->descents, (Descent){id, parent});
     }
-    return true;
+    if (unsettled) VEC_PUSH(NULL, &world->descents, (Descent){id, NONE});
 }
 
 static void push_unseen_supertypes(Loading *loading, uint32_t id) {
@@ -162,17 +161,47 @@ static void load(Loading *loading, uint32_t first) {
         }
         loading->pending.count--;
         if (loading->progress[id] == DONE) continue;
-        bool changed = !is_as_in_base(loading, id);
-        if (changed) define(loading, id);
-        loading->world->nodes.items[id].changed = changed;
+        define(loading, id);
+        note_descents(loading, id);
         loading->progress[id] = DONE;
     }
 }
 
+/* Marks the classes that win anew, or whose own supertypes are other copies than in the base. */
+static void mark_rebased(World *world, const Placement *placement) {
+    size_t index = (size_t)(placement - world->placements.items);
+    const uint32_t *now = placement->type_nodes, *before = world->base && index < world->base->placements.count
+                                                               ? world->base->placements.items[index].type_nodes
+                                                               : NULL;
+    for (uint32_t id = placement->first_node; id < placement_end(placement); id++) {
+        const CodeClass *class = &placement->code->classes[id - placement->first_node];
+        bool changed = !before || now[class->type] != before[class->type];
+        for (uint32_t i = 0; !changed && i < supertype_count(class); i++)
+            changed = now[supertype(placement, class, i)] != before[supertype(placement, class, i)];
+        world->changed[id] = changed;
+    }
+}
+
+/* An older world's descents that no longer hold only mark more than is needed. */
+static void mark_descendants(bool *changed, const World *older) {
+    if (!older) return;
+    mark_descendants(changed, older->base);
+    VEC_EACH (descent, &older->descents)
+        changed[descent->node] |= descent->supertype == NONE || changed[descent->supertype];
+}
+
 void loading_run(World *world) {
     Loading loading = {world, packages_find_clashes(world), memory_zeroed(world->nodes.count, 1), {0}};
+    world->changed = memory_zeroed(world->nodes.count, sizeof *world->changed);
+    VEC_EACH (placement, &world->placements)
+        if (!placement->shares_types) mark_rebased(world, placement);
+    for (uint32_t id = 0; loading.package_clashes.count && id < world->nodes.count; id++)
+        world->changed[id] |= map_has(&loading.package_clashes, id);
+    mark_descendants(world->changed, world->base);
     for (uint32_t id = 0; id < world->nodes.count; id++)
-        if (world_node(world, id)->defined && loading.progress[id] == UNSEEN) load(&loading, id);
+        if (world->changed[id] && world_node(world, id)->defined) loading.progress[id] = UNSEEN;
+    for (uint32_t id = 0; id < world->nodes.count; id++)
+        if (loading.progress[id] == UNSEEN) load(&loading, id);
     VEC_FREE(&loading.pending);
     free(loading.progress);
     map_free(&loading.package_clashes);

@@ -4,7 +4,7 @@
 
 #include "link/world.h"
 
-/* Sets every node's supertype, fault and `changed`. */
+/* Finds the nodes that have changed, and sets their supertypes and faults. */
 void loading_run(World *world);
 
 #endif

@@ -161,6 +161,8 @@ void world_free(World *world) {
     map_free(&world->placement_of_jar);
     VEC_FREE(&world->placements);
     VEC_FREE(&world->nodes);
+    VEC_FREE(&world->descents);
+    free(world->changed);
     free(world);
 }
 

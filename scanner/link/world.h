@@ -30,7 +30,7 @@ typedef struct {
     bool defined;    /* its loader gives this copy for the name */
     bool stand_in;   /* for a class of an unknown JDK */
     bool incomplete; /* it has a stand-in above it, other than Object, so its members are not all known */
-    bool changed;    /* it or a supertype is not as in the base */
+
 } Node;
 
 typedef enum {
@@ -64,12 +64,19 @@ typedef struct {
     bool shares_types, shares_results; /* with the base, which owns them */
 } Placement;
 
+/* A class was defined on top of this supertype; or, with NONE, failed for a reason that must always be checked anew. */
+typedef struct {
+    uint32_t node, supertype;
+} Descent;
+
 struct World {
     Catalog *catalog;
     const Deployment *deployment;
     const World *base; /* or NULL */
     VEC(Placement) placements;
     VEC(Node) nodes;
+    bool *changed;         /* by node: it or a supertype may not be as in the base */
+    VEC(Descent) descents; /* of the changed nodes, supertypes first */
     uint32_t name_count, member_count;
     Map placement_of_jar;  /* by its id: its first that is present */
     uint32_t *jdk_nodes;   /* by name */
@@ -78,7 +85,8 @@ struct World {
 
 /* Decides the winners and nothing more. The code of the deployment's jars must be loaded. */
 World *world_arrange(Catalog *catalog, const Deployment *deployment, const World *base);
-/* Arranges, loads every class and resolves every reference. A base must be linked, and have the same loaders. */
+/* Arranges, loads every class and resolves every reference. A base must be linked, and have the same loaders. Worlds
+ * that bring no new jar to the catalog may be linked side by side. */
 World *world_link(Catalog *catalog, const Deployment *deployment, const World *base);
 /* Frees the targets, for a world that is kept only for its failures and will be no other's base. */
 void world_shed(World *world);
