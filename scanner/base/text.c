@@ -70,9 +70,12 @@ size_t text_utf8_length(const char *bytes, size_t size) {
 }
 
 bool text_is_utf8(const char *bytes, size_t size) {
-    unsigned char any = 0;
-    for (size_t i = 0; i < size; i++) any |= (unsigned char)bytes[i];
-    if (any < 0x80) return true;
+    uint64_t word, any = 0;
+    for (size_t i = 0; size >= sizeof word && i < size; i += sizeof word) {
+        memcpy(&word, bytes + MINIMUM(i, size - sizeof word), sizeof word);
+        any |= word;
+    }
+    if (size >= sizeof word && !(any & UINT64_C(0x8080808080808080))) return true;
     for (size_t at = 0, length; at < size; at += length) {
         length = text_utf8_length(bytes + at, size - at);
         if (length == 0) return false;

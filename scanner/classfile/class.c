@@ -58,7 +58,7 @@ static void mark_own_fields(ClassReader *reader, const CodeClass *class, bool ma
     for (uint32_t i = 0; i < class->field_count; i++) {
         uint64_t key = reader->selectors.namings.items[i].key;
         bool is_static = reader->pool.tables->members.items[class->first_member + i].flags & ACC_STATIC;
-        reader->own_fields[key % OWN_FIELD_SLOTS] = marked & !is_static ? key : 0;
+        reader->own_fields[key % OWN_FIELD_SLOTS] = marked && !is_static ? key : 0;
     }
 }
 

@@ -119,7 +119,7 @@ TypeRef pool_new_type(Pool *pool, uint32_t index);
 
 static inline TypeRef pool_type(Pool *pool, uint32_t index) {
     const Constant *constant = pool_constant(pool, index);
-    return (constant->tag == CONSTANT_CLASS) & (constant->known != 0) ? constant->type : pool_new_type(pool, index);
+    return constant->tag == CONSTANT_CLASS && constant->known ? constant->type : pool_new_type(pool, index);
 }
 
 /* As pool_type, where an array will not do. */

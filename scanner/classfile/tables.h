@@ -64,7 +64,7 @@ static inline uint32_t tables_signature(CodeTables *tables, HashedText descripto
     return position == NONE ? NONE : memo_intern(&tables->signature_memo, slot, descriptor.hash, position);
 }
 
-/* All kinds of reference to one member lie in one cache line, so that it can be fetched before the kind is known. */
+/* All kinds of reference to one member lie side by side, so that they can be fetched before the kind is known. */
 static inline MemoSlot *tables_reference_slot(const CodeTables *tables, ReferenceKind kind, TypeRef owner,
                                               uint32_t selector) {
     uint64_t hash = ((uint64_t)selector << 32 | owner) * UINT64_C(0x9e3779b97f4a7c15);
