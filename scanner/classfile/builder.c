@@ -1,5 +1,6 @@
 #include "classfile/builder.h"
 
+#include "classfile/append.h"
 #include "classfile/class.h"
 #include "classfile/copy.h"
 
@@ -76,7 +77,7 @@ static bool is_stored_as(const CodeTables *tables, TypeRef type, ClassEntry entr
 
 static void parse(CodeBuilder *builder, ClassEntry entry, const void *bytes, size_t size, bool with_bodies) {
     CodeTables *tables = &builder->tables;
-    if (tables_are_full(tables)) {
+    if (!tables_have_room(tables, NULL)) {
         code_builder_add_damaged(builder, entry, CLASS_UNREADABLE, too_much_code);
         return;
     }
@@ -107,13 +108,19 @@ void code_builder_parse_api(CodeBuilder *builder, ClassEntry entry, const void *
 }
 
 void code_builder_copy(CodeBuilder *builder, ClassEntry entry, const JarCode *from, uint32_t class_index) {
-    if (tables_are_full(&builder->tables)) {
+    if (!tables_have_room(&builder->tables, NULL)) {
         code_builder_add_damaged(builder, entry, CLASS_UNREADABLE, too_much_code);
         return;
     }
     CodeClass class = copy_class(&builder->tables, from, class_index);
     class.release = entry.release;
     VEC_PUSH(NULL, &builder->tables.classes, class);
+}
+
+bool code_builder_append(CodeBuilder *builder, const JarCode *code) {
+    if (!tables_have_room(&builder->tables, code)) return false;
+    append_code(&builder->tables, code);
+    return true;
 }
 
 JarCode *code_builder_finish(Arena *arena, CodeBuilder *builder) {

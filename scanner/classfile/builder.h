@@ -26,7 +26,10 @@ void code_builder_add_damaged(CodeBuilder *builder, ClassEntry entry, ClassDamag
 /* For a class whose name and bytes are those of one that has been parsed already. */
 void code_builder_copy(CodeBuilder *builder, ClassEntry entry, const JarCode *from, uint32_t class_index);
 
-/*  The builder is then empty. */
+/* Adds all the classes of other code; or none, and gives false, if they would pass the limit on one jar's code. */
+bool code_builder_append(CodeBuilder *builder, const JarCode *code);
+
+/* The builder is then empty. */
 JarCode *code_builder_finish(Arena *arena, CodeBuilder *builder);
 
 #endif

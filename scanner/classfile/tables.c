@@ -85,11 +85,15 @@ void tables_free(CodeTables *tables) {
     free(tables->text_memo.slots);
 }
 
-bool tables_are_full(const CodeTables *tables) {
-    return tables->types.count > TYPE_INDEX_MASK - MOST_TYPES_OF_ONE_CLASS ||
-           tables->references.count > USE_INDEX_MASK - MOST_REFERENCES_OF_ONE_CLASS ||
-           tables->selectors.count > USE_INDEX_MASK || tables->members.count > (size_t)USE_INDEX_MASK * 2 ||
-           tables->text.count > INT32_MAX / 2 || tables->uses.count > INT32_MAX / 8;
+bool tables_have_room(const CodeTables *tables, const JarCode *code) {
+    static const uint32_t nothing[SECTION_COUNT];
+    const uint32_t *more = code ? code->counts : nothing;
+    return tables->types.count + more[SECTION_TYPES] <= TYPE_INDEX_MASK - MOST_TYPES_OF_ONE_CLASS &&
+           tables->references.count + more[SECTION_REFERENCES] <= USE_INDEX_MASK - MOST_REFERENCES_OF_ONE_CLASS &&
+           tables->selectors.count + more[SECTION_SELECTORS] <= USE_INDEX_MASK &&
+           tables->members.count + more[SECTION_MEMBERS] <= (size_t)USE_INDEX_MASK * 2 &&
+           tables->text.count + more[SECTION_TEXT] <= INT32_MAX / 2 &&
+           tables->uses.count + more[SECTION_USES] <= INT32_MAX / 8;
 }
 
 TypeRef tables_class_type(CodeTables *tables, HashedText name) {

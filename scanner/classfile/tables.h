@@ -41,8 +41,8 @@ void tables_reset(CodeTables *tables);
 void tables_expect(CodeTables *tables, size_t class_count);
 JarCode *tables_assemble(Arena *arena, const CodeTables *tables);
 void tables_free(CodeTables *tables);
-/* Whether one more class could push a position past the bits that hold it. */
-bool tables_are_full(const CodeTables *tables);
+/* Whether every position would still fit its bits after that code, which may be NULL, and then one more class. */
+bool tables_have_room(const CodeTables *tables, const JarCode *code);
 
 /* Each gives a position in its section. Those that take a descriptor give NONE if it is malformed. */
 uint32_t tables_append_text(CodeTables *tables, HashedText text);

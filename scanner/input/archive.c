@@ -10,6 +10,8 @@ enum { DEFLATE_MAX_RATIO = 1032 };
 
 struct Archive {
     Source *source;
+    Source own_window; /* a share's source, where that is a file */
+
     Framing framing;
 
     zip_t *zip;
@@ -80,6 +82,24 @@ void archive_close(Archive *archive) {
     VEC_FREE(&archive->entries);
 
     free(archive);
+}
+
+Archive *archive_share(const Archive *archive) {
+    Archive *share = memory_alloc(sizeof *share);
+    *share = (Archive){.source = archive->source,
+                       .framing = archive->framing,
+                       .own_window = {.file = archive->source->file, .size = archive->source->size}};
+    /* Reading from memory changes nothing in the source. */
+    if (archive->source->file >= 0) share->source = &share->own_window;
+    return share;
+}
+
+int archive_unshare(Archive *share) {
+    int failure = share->own_window.failure;
+    if (share->inflater) libdeflate_free_decompressor(share->inflater);
+    buffer_free(&share->own_window.window);
+    free(share);
+    return failure;
 }
 
 const Entries *archive_entries(const Archive *archive) {

@@ -35,6 +35,10 @@ void archive_prepare(void);
 /* The source must outlive the archive. NULL if no Java release opens it; the rejection may be set either way. */
 Archive *archive_open(Source *source, EntryFilter filter, Rejection *rejection);
 void archive_close(Archive *archive);
+/* A way for another thread to read the same entries, for as long as the archive is open. */
+Archive *archive_share(const Archive *archive);
+/* Closes a share, and gives the errno of a read that failed; else 0. */
+int archive_unshare(Archive *share);
 const Entries *archive_entries(const Archive *archive);
 
 /* False where the declared size is more than the packed bytes could ever inflate to. */

@@ -107,7 +107,19 @@ void container_close(Container *container) {
     source_close(&container->source);
     if (container->own_outer) container_close(container->own_outer);
     free(container->own_outer);
+    buffer_free(&container->contents);
     arena_free(&container->arena);
+}
+
+Container container_share(const Container *container) {
+    return (Container){.jar = container->jar, .archive = container->archive ? archive_share(container->archive) : NULL};
+}
+
+int container_unshare(Container *share) {
+    int failure = share->archive ? archive_unshare(share->archive) : share->source.failure;
+    buffer_free(&share->contents);
+    arena_free(&share->arena);
+    return failure;
 }
 
 int container_failure(const Container *container) {

@@ -15,12 +15,18 @@ typedef struct Container {
     Source source;
     struct Container *outer, *own_outer;
     Arena arena;
+    Buffer contents; /* for a caller that reads one entry after another */
+
 } Container;
 
 /* `outer` is the jar's outer jar if that is open already, and must then outlive the container; else NULL. The error
  * gives the cause alone. Close the container whether or not it opens. */
 bool container_open(Container *container, const Jar *jar, Container *outer, EntryFilter filter, Error *error);
 void container_close(Container *container);
+/* A way for another thread to read the same entries, for as long as the container is open. */
+Container container_share(const Container *container);
+/* Closes a share, and gives its container_failure. */
+int container_unshare(Container *share);
 /* The errno of a failed open or read, which says nothing of what the jar holds; else 0. */
 int container_failure(const Container *container);
 

@@ -29,7 +29,7 @@ struct Library {
     VEC(Held *) jars;
     Map positions; /* by path */
     Index *index;  /* or NULL */
-    ParsedClasses *parsed;
+    Parsing *parsing;
     Reader *readers; /* one for each worker */
     unsigned threads;
     atomic_bool fleeting; /* something was read that the stamps do not stand for */
@@ -54,7 +54,7 @@ Library *library_open(const ScanOptions *options, bool will_link, Error *error) 
     if (!options->no_cache && !index_open(options->db, threads, &index, error)) return NULL;
     Library *library = memory_alloc(sizeof *library);
     *library = (Library){.options = options, .will_link = will_link, .index = index, .threads = threads};
-    library->parsed = parsed_classes_new();
+    library->parsing = parsing_new();
     library->readers = memory_zeroed(threads, sizeof *library->readers);
     return library;
 }
@@ -91,7 +91,7 @@ bool library_close(Library *library, Error *error) {
     }
     for (unsigned i = 0; i < library->threads; i++) reader_free(&library->readers[i]);
     free(library->readers);
-    parsed_classes_free(library->parsed);
+    parsing_free(library->parsing);
     map_free(&library->positions);
     arena_free(&library->arena);
     free(library);
@@ -169,7 +169,7 @@ static void load_from_index(Library *library, Held *held, unsigned parts, unsign
 static void load_from_file(Library *library, Held *held, unsigned parts, unsigned worker) {
     Jar *jar = &held->jar;
     JarReading reading =
-        reader_read(&library->readers[worker], jar, &held->status, parts & LOAD_CODE ? library->parsed : NULL);
+        reader_read(&library->readers[worker], jar, &held->status, parts & LOAD_CODE ? library->parsing : NULL);
     jar->facts = reading.facts;
     jar->listing = reading.listing;
     jar->size_bytes = reading.size_bytes;
@@ -186,13 +186,19 @@ static void load_from_file(Library *library, Held *held, unsigned parts, unsigne
     writer_add_jar(index_writer(library->index), &stored);
 }
 
+/* The positions past the jars' are for helping with those still under way. */
 static void run_task(void *context, size_t position, unsigned worker) {
     Load *load = context;
     Library *library = load->library;
+    if (position >= load->tasks.count) {
+        parsing_help(library->parsing, &library->readers[worker].builder);
+        return;
+    }
     Task task = load->tasks.items[position];
     if (task.from_index) load_from_index(library, task.held, load->parts & ~task.held->loaded, worker);
     if (load->parts & ~task.held->loaded) load_from_file(library, task.held, load->parts & ~task.held->loaded, worker);
     task.held->queued = false;
+    parsing_tick_off(library->parsing);
     const ScanOptions *options = library->options;
     if (options->progress)
         options->progress(options->progress_context, "reading jars", ++load->done, load->tasks.count);
@@ -217,7 +223,9 @@ void library_load(Library *library, const Jars *jars, unsigned parts) {
         VEC_PUSH(NULL, &load.tasks, (Task){held, held->row.id && (held->row.has_code || !(missing & LOAD_CODE))});
     }
     VEC_SORT(&load.tasks, longest_first);
-    workers_run(library->threads, load.tasks.count, run_task, &load);
+    parsing_await(library->parsing, load.tasks.count);
+    size_t helpers = parts & LOAD_CODE && load.tasks.count ? library->threads - 1 : 0;
+    workers_run(library->threads, load.tasks.count + helpers, run_task, &load);
     for (unsigned i = 0; i < library->threads; i++) reader_rest(&library->readers[i]);
     VEC_FREE(&load.tasks);
     if (library->index && writer_is_busy(index_writer(library->index))) writer_flush(index_writer(library->index));

@@ -2,72 +2,50 @@
 
 #include "base/hash.h"
 #include "input/signature.h"
+#include "input/twins.h"
 
-#include <pthread.h>
+/* A thread claims a few classes at a time, and takes over another's only if they are worth a piece of their own. */
+enum { CLASSES_PER_CLAIM = 32, FEWEST_CLASSES_TO_SPLIT = 512 };
 
 typedef struct {
+    const Container *container;
+    const StoredClasses *classes;
+    Sighting *sightings;
+} JarWork;
+
+/* A run of one jar's classes, parsed by one thread. */
+typedef struct Piece {
+    const JarWork *work;
+    size_t first, next, end; /* those from `next` on are unclaimed */
+    struct Piece *later;     /* the piece that starts at `end` */
+    /* Of a piece that was split off, once it is parsed. */
+    Arena arena;
     const JarCode *code;
-    uint32_t class_index;
-    uint64_t packed_hash;
-} ParsedClass;
+    int failure;
+} Piece;
 
-/* What is known of one class of the jar in hand. */
-typedef struct {
-    uint64_t key;         /* all that the directory says of it */
-    ParsedClass twin;     /* of that key; it is the same class only if the packed bytes agree too */
-    uint64_t packed_hash; /* 0 unless other jars may copy it */
-} Sighting;
-
-struct ParsedClasses {
-    pthread_mutex_t lock;
-    Map positions; /* by a Sighting's key */
-    VEC(ParsedClass) classes;
+struct Parsing {
+    Twins twins;
+    pthread_mutex_t lock; /* guards the rest, and the pieces */
+    pthread_cond_t changed;
+    VEC(Piece *) open; /* those with unclaimed classes */
+    size_t jars_to_come;
 };
 
-ParsedClasses *parsed_classes_new(void) {
-    ParsedClasses *parsed = memory_zeroed(1, sizeof *parsed);
-    pthread_mutex_init(&parsed->lock, NULL);
-    return parsed;
+Parsing *parsing_new(void) {
+    Parsing *parsing = memory_zeroed(1, sizeof *parsing);
+    twins_init(&parsing->twins);
+    pthread_mutex_init(&parsing->lock, NULL);
+    pthread_cond_init(&parsing->changed, NULL);
+    return parsing;
 }
 
-void parsed_classes_free(ParsedClasses *parsed) {
-    pthread_mutex_destroy(&parsed->lock);
-    map_free(&parsed->positions);
-    VEC_FREE(&parsed->classes);
-    free(parsed);
-}
-
-/* All at once, so that the lock is taken once and the cache misses overlap. */
-static Sighting *find_twins(ParsedClasses *parsed, const StoredClasses *classes) {
-    Sighting *sightings = memory_zeroed(classes->count, sizeof *sightings);
-    for (size_t i = 0; i < classes->count; i++) {
-        const StoredClass *class = &classes->items[i];
-        uint64_t sizes = (class->entry->packed_size << 32 | class->entry->size) << 1 | class->entry->deflated;
-        sightings[i].key =
-            hash_mix(hash_mix(hash_bytes(class->as.name, class->as.name_length), sizes), class->entry->crc);
-    }
-    pthread_mutex_lock(&parsed->lock);
-    for (size_t i = 0; i < classes->count; i++) {
-        if (i + MAP_LEAD < classes->count) map_foresee(&parsed->positions, sightings[i + MAP_LEAD].key);
-        uint32_t position = map_get(&parsed->positions, sightings[i].key);
-        if (position != NONE) sightings[i].twin = parsed->classes.items[position];
-    }
-    pthread_mutex_unlock(&parsed->lock);
-    return sightings;
-}
-
-static void publish(ParsedClasses *parsed, const JarCode *code, const Sighting *sightings) {
-    uint32_t count = code->counts[SECTION_CLASSES];
-    pthread_mutex_lock(&parsed->lock);
-    map_reserve(&parsed->positions, (size_t)parsed->positions.count + count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + MAP_LEAD < count) map_foresee(&parsed->positions, sightings[i + MAP_LEAD].key);
-        uint32_t fresh = (uint32_t)parsed->classes.count;
-        if (sightings[i].packed_hash && code->classes[i].damage == CLASS_SOUND &&
-            map_intern(&parsed->positions, sightings[i].key, fresh) == fresh)
-            VEC_PUSH(NULL, &parsed->classes, (ParsedClass){code, i, sightings[i].packed_hash});
-    }
-    pthread_mutex_unlock(&parsed->lock);
+void parsing_free(Parsing *parsing) {
+    twins_free(&parsing->twins);
+    pthread_mutex_destroy(&parsing->lock);
+    pthread_cond_destroy(&parsing->changed);
+    VEC_FREE(&parsing->open);
+    free(parsing);
 }
 
 void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status) {
@@ -77,8 +55,8 @@ void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status)
         code_builder_add_damaged(builder, as, CLASS_UNREADABLE, "its entry is corrupt");
 }
 
-static void add_class(CodeBuilder *builder, Container *container, const StoredClass *class, Sighting *sighting,
-                      Buffer *contents) {
+static void add_class(CodeBuilder *builder, Container *container, const StoredClass *class, Sighting *sighting) {
+    Buffer *contents = &container->contents;
     const Entry *entry = class->entry;
     Cursor packed;
     bool is_packed = container->archive && archive_peek_packed(container->archive, entry, &packed);
@@ -97,16 +75,107 @@ static void add_class(CodeBuilder *builder, Container *container, const StoredCl
         code_builder_parse(builder, class->as, contents->items, contents->count);
 }
 
-JarCode *parsing_run(Arena *arena, ParsedClasses *parsed, CodeBuilder *builder, Container *container,
+static void add_classes(CodeBuilder *builder, Container *container, const JarWork *work, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) add_class(builder, container, &work->classes->items[i], &work->sightings[i]);
+}
+
+static void close_piece(Parsing *parsing, const Piece *piece) {
+    size_t position = 0;
+    while (parsing->open.items[position] != piece) position++;
+    parsing->open.items[position] = parsing->open.items[--parsing->open.count];
+}
+
+/* Called and left with the lock held. */
+static void parse_piece(Parsing *parsing, Piece *piece, CodeBuilder *builder, Container *container) {
+    VEC_PUSH(NULL, &parsing->open, piece);
+    if (piece->end - piece->first >= FEWEST_CLASSES_TO_SPLIT) pthread_cond_broadcast(&parsing->changed);
+    while (piece->next < piece->end) {
+        size_t first = piece->next, end = piece->next = MINIMUM(first + CLASSES_PER_CLAIM, piece->end);
+        pthread_mutex_unlock(&parsing->lock);
+        add_classes(builder, container, piece->work, first, end);
+        pthread_mutex_lock(&parsing->lock);
+    }
+    close_piece(parsing, piece);
+}
+
+static void join_pieces(Parsing *parsing, Piece *pieces, CodeBuilder *builder, Container *container) {
+    for (Piece *piece = pieces, *later; piece; piece = later) {
+        pthread_mutex_lock(&parsing->lock);
+        while (!piece->code) pthread_cond_wait(&parsing->changed, &parsing->lock);
+        pthread_mutex_unlock(&parsing->lock);
+        /* Past the limit on one jar's code, each class must be told so. */
+        if (!code_builder_append(builder, piece->code))
+            add_classes(builder, container, piece->work, piece->first, piece->end);
+        if (piece->failure) container->source.failure = piece->failure;
+        later = piece->later;
+        arena_free(&piece->arena);
+        free(piece);
+    }
+}
+
+JarCode *parsing_run(Arena *arena, Parsing *parsing, CodeBuilder *builder, Container *container,
                      const StoredClasses *classes) {
-    Sighting *sightings = find_twins(parsed, classes);
-    Buffer contents = {0};
+
+    JarWork work = {container, classes, twins_find(&parsing->twins, classes)};
+    Piece front = {.work = &work, .end = classes->count};
     code_builder_expect(builder, classes->count);
-    for (size_t i = 0; i < classes->count; i++)
-        add_class(builder, container, &classes->items[i], &sightings[i], &contents);
+    pthread_mutex_lock(&parsing->lock);
+    parse_piece(parsing, &front, builder, container);
+    pthread_mutex_unlock(&parsing->lock);
+    join_pieces(parsing, front.later, builder, container);
+
     JarCode *code = code_builder_finish(arena, builder);
-    publish(parsed, code, sightings);
-    buffer_free(&contents);
-    free(sightings);
+    twins_offer(&parsing->twins, code, work.sightings);
+    free(work.sightings);
     return code;
+}
+
+void parsing_await(Parsing *parsing, size_t jar_count) {
+    parsing->jars_to_come = jar_count;
+}
+
+void parsing_tick_off(Parsing *parsing) {
+    pthread_mutex_lock(&parsing->lock);
+    if (--parsing->jars_to_come == 0) pthread_cond_broadcast(&parsing->changed);
+    pthread_mutex_unlock(&parsing->lock);
+}
+
+/* The later half of the most that any piece has left, or NULL. */
+static Piece *split_off(const Parsing *parsing) {
+    Piece *longest = NULL;
+    VEC_EACH (piece, &parsing->open)
+        if (!longest || (*piece)->end - (*piece)->next > longest->end - longest->next) longest = *piece;
+    if (!longest || longest->end - longest->next < FEWEST_CLASSES_TO_SPLIT) return NULL;
+    size_t middle = (longest->next + longest->end) / 2;
+    Piece *half = memory_alloc(sizeof *half);
+    *half =
+        (Piece){.work = longest->work, .first = middle, .next = middle, .end = longest->end, .later = longest->later};
+    longest->end = middle;
+    return longest->later = half;
+}
+
+/* Called and left with the lock held. */
+static void parse_apart(Parsing *parsing, Piece *piece, CodeBuilder *builder) {
+    Container share = container_share(piece->work->container);
+    code_builder_expect(builder, piece->end - piece->first);
+    parse_piece(parsing, piece, builder, &share);
+    pthread_mutex_unlock(&parsing->lock);
+    piece->failure = container_unshare(&share);
+    const JarCode *code = code_builder_finish(&piece->arena, builder);
+    pthread_mutex_lock(&parsing->lock);
+    piece->code = code;
+    pthread_cond_broadcast(&parsing->changed);
+}
+
+void parsing_help(Parsing *parsing, CodeBuilder **builder) {
+    pthread_mutex_lock(&parsing->lock);
+    while (parsing->jars_to_come) {
+        Piece *piece = split_off(parsing);
+        if (piece && !*builder) *builder = code_builder_new();
+        if (piece)
+            parse_apart(parsing, piece, *builder);
+        else
+            pthread_cond_wait(&parsing->changed, &parsing->lock);
+    }
+    pthread_mutex_unlock(&parsing->lock);
 }

@@ -1,19 +1,27 @@
-/* Hands a jar's classes to the class parser, inflating each identical class once however many jars hold it. */
+/* Hands a jar's classes to the class parser. A thread with no jar left takes over part of another's, since one or two
+ * fat jars are most of a Flink install. */
 #ifndef JARCLASH_INPUT_PARSING_H
 #define JARCLASH_INPUT_PARSING_H
 
 #include "input/classes.h"
 #include "input/container.h"
 
-/* The classes of the jars that are finished. Any number of threads may share it. */
-typedef struct ParsedClasses ParsedClasses;
+/* Any number of threads may share it. */
+typedef struct Parsing Parsing;
 
-ParsedClasses *parsed_classes_new(void);
-void parsed_classes_free(ParsedClasses *parsed);
+Parsing *parsing_new(void);
+void parsing_free(Parsing *parsing);
 
-/* The arena must outlive the last call with these parsed classes. */
-JarCode *parsing_run(Arena *arena, ParsedClasses *parsed, CodeBuilder *builder, Container *container,
+/* The arena must outlive the last call with this parsing. */
+JarCode *parsing_run(Arena *arena, Parsing *parsing, CodeBuilder *builder, Container *container,
                      const StoredClasses *classes);
+
+/* Before threads start: how many calls of parsing_tick_off will come, one for each jar, whether or not it is parsed. */
+void parsing_await(Parsing *parsing, size_t jar_count);
+void parsing_tick_off(Parsing *parsing);
+/* Parses parts of other threads' jars until all are ticked off. It makes the builder if it needs one. */
+void parsing_help(Parsing *parsing, CodeBuilder **builder);
+
 /* Adds a damaged class for an entry that gave this status. */
 void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status);
 

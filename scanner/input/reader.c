@@ -70,17 +70,17 @@ static JarReading damaged(Reader *reader, const char *cause, bool with_code) {
     return reading;
 }
 
-static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parsed) {
+static JarReading read_once(Reader *reader, const Jar *jar, Parsing *parsing) {
     Error error;
-    if (jar->outer && !open_outer(reader, jar->outer, &error)) return damaged(reader, error.message, parsed);
+    if (jar->outer && !open_outer(reader, jar->outer, &error)) return damaged(reader, error.message, parsing);
     Container container;
     JarReading reading = {0};
     StoredClasses classes = {0};
     if (!container_open(&container, jar, jar->outer ? reader->outer : NULL, (EntryFilter){0}, &error) ||
         !facts_read(&reader->arena, &container, &reading.facts, &reading.listing, &classes, &error))
-        reading = damaged(reader, error.message, parsed);
-    else if (parsed)
-        reading.code = parsing_run(&reader->arena, parsed, reader_builder(reader), &container, &classes);
+        reading = damaged(reader, error.message, parsing);
+    else if (parsing)
+        reading.code = parsing_run(&reader->arena, parsing, reader_builder(reader), &container, &classes);
     reading.size_bytes = container.size_bytes;
     reading.lasting = !container_failure(&container);
     VEC_FREE(&classes);
@@ -88,18 +88,18 @@ static JarReading read_once(Reader *reader, const Jar *jar, ParsedClasses *parse
     return reading;
 }
 
-JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed) {
+JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, Parsing *parsing) {
     const Jar *file = jar;
     while (file->outer) file = file->outer;
     JarStatus before = *status;
     for (unsigned attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
         if (before.problem) {
-            JarReading reading = damaged(reader, before.problem, parsed);
+            JarReading reading = damaged(reader, before.problem, parsing);
             reading.lasting = attempt == 0;
             return reading;
         }
         bool settled = stamp_settle(before.stamp);
-        JarReading reading = read_once(reader, jar, parsed);
+        JarReading reading = read_once(reader, jar, parsing);
         JarStatus after = reader_look(&reader->arena, file->path);
         if (after.stamp.value == before.stamp.value) {
             reading.lasting = reading.lasting && settled && attempt == 0;
@@ -108,7 +108,7 @@ JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, 
         reader_rest(reader);
         before = after;
     }
-    return damaged(reader, "it kept changing while it was being read", parsed);
+    return damaged(reader, "it kept changing while it was being read", parsing);
 }
 
 void reader_free(Reader *reader) {

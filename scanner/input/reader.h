@@ -30,8 +30,8 @@ typedef struct {
 } JarReading;
 
 JarStatus reader_look(Arena *arena, const char *path);
-/* `status` is that of the outermost file. Code is wanted unless `parsed` is NULL. */
-JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, ParsedClasses *parsed);
+/* `status` is that of the outermost file. Code is wanted unless `parsing` is NULL. */
+JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, Parsing *parsing);
 CodeBuilder *reader_builder(Reader *reader);
 /* Closes what it has kept open. */
 void reader_rest(Reader *reader);

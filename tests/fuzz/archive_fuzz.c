@@ -13,13 +13,13 @@ static void read_jar(Container *container) {
     StoredClasses classes = {0};
     Error error;
     if (facts_read(&arena, container, &facts, &listing, &classes, &error)) {
-        ParsedClasses *parsed = parsed_classes_new();
+        Parsing *parsing = parsing_new();
         CodeBuilder *builder = code_builder_new();
-        JarCode *code = parsing_run(&arena, parsed, builder, container, &classes);
+        JarCode *code = parsing_run(&arena, parsing, builder, container, &classes);
         if (code->counts[SECTION_CLASSES] != classes.count || facts.class_count > classes.count) abort();
 
         code_builder_free(builder);
-        parsed_classes_free(parsed);
+        parsing_free(parsing);
     }
     VEC_FREE(&classes);
     arena_free(&arena);

@@ -46,6 +46,38 @@ Test(classfile, a_class_survives_copying_and_storing) {
     arena_free(&arena);
 }
 
+Test(classfile, code_can_be_appended_to_other_code) {
+    Arena arena = {0};
+    Buffer bytes = {0};
+    sample_class_write(&(SampleClass){"q/B", "q/Base", 0, "other", "r/C", "go", "(Lr/D;)V"}, &bytes);
+    CodeBuilder *builder = code_builder_new();
+    code_builder_parse(builder, (ClassEntry){"q/B", 3, 0}, bytes.items, bytes.count);
+    cr_assert(code_builder_append(builder, parse_sample(&arena)));
+    JarCode *joined = code_builder_finish(&arena, builder);
+    cr_assert_not_null(code_open(&arena, joined->block, joined->block_bytes));
+    assert_is_the_sample(joined, &joined->classes[1]);
+    cr_assert_eq(code_use(joined, joined->classes[1].first_use).owner, joined->classes[0].type);
+    code_builder_free(builder);
+    buffer_free(&bytes);
+    arena_free(&arena);
+}
+
+Test(classfile, a_malformed_descriptor_fails_every_class_that_has_it) {
+    Arena arena = {0};
+    SampleClass odd = caller;
+    odd.descriptor = "(Q)V";
+    Buffer bytes = {0};
+    sample_class_write(&odd, &bytes);
+    CodeBuilder *builder = code_builder_new();
+    for (int i = 0; i < 2; i++) code_builder_parse(builder, entry, bytes.items, bytes.count);
+    JarCode *code = code_builder_finish(&arena, builder);
+    for (int i = 0; i < 2; i++) cr_assert_str_eq(code->text + code->classes[i].damage_reason, "malformed descriptor");
+    cr_assert_not_null(code_open(&arena, code->block, code->block_bytes));
+    code_builder_free(builder);
+    buffer_free(&bytes);
+    arena_free(&arena);
+}
+
 Test(classfile, a_descriptor_with_a_nul_in_a_name_can_be_copied) {
     Arena arena = {0};
     SampleClass odd = caller;
