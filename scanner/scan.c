@@ -16,7 +16,7 @@ void scan_deployment(Workspace *workspace, const Deployment *deployment, Report 
     Diagnosis *diagnosis = diagnosis_link(&patient, deployment, NULL);
     patient_admit(&patient, &diagnosis->arena, diagnosis->world);
     diagnosis_rank(diagnosis);
-    diagnosis_try_other_orders(diagnosis);
+
     size_t first_finding = report->findings.count;
     examine(diagnosis, report);
     if (!workspace->options->no_plan) plan_make(diagnosis, report, first_finding);

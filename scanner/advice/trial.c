@@ -77,7 +77,7 @@ void trial_free(Trial *trial) {
 void trial_examine(Trial *trial) {
     if (trial->examined) return;
     diagnosis_rank(trial->diagnosis);
-    diagnosis_try_other_orders(trial->diagnosis);
+
     note_errors(trial);
 }
 

@@ -73,11 +73,6 @@ static void rank_all(Diagnosis *diagnosis, unsigned horizon) {
         if (was_observed(diagnosis, symptom->failure)) symptom->severity = SEVERITY_ERROR;
 }
 
-void diagnosis_rank(Diagnosis *diagnosis) {
-    blame_all(diagnosis, &(Map){0});
-    rank_all(diagnosis, DOUBT_HORIZON);
-}
-
 static void keep_shadowing(Symptoms *symptoms) {
     size_t kept = 0;
     VEC_EACH (symptom, symptoms)
@@ -87,17 +82,23 @@ static void keep_shadowing(Symptoms *symptoms) {
 
 typedef struct {
     Diagnosis *diagnosis;
-    Map here;                 /* the keys of the failures in the deployment's own order */
-    Map position_of;          /* by key, in its symptoms: those that other orders have added */
-    const Deployment *orders; /* of the batch */
+    Orders orders;
+    Map here;          /* the keys of the failures in the deployment's own order */
+    Map position_of;   /* by key, in its symptoms: those that other orders have added */
+    size_t first_turn; /* of the batch; turn 0 is the deployment's own order, and the others follow */
     Diagnosis *batch[WORKERS_MAX];
 } OrderTrials;
 
-static void try_other_order(void *context, size_t index, unsigned worker) {
+static void take_turn(void *context, size_t index, unsigned worker) {
     (void)worker;
     OrderTrials *trials = context;
+    size_t turn = trials->first_turn + index;
+    if (turn == 0) {
+        rank_all(trials->diagnosis, DOUBT_HORIZON);
+        return;
+    }
     Diagnosis *other = trials->batch[index] =
-        diagnosis_link(trials->diagnosis->patient, &trials->orders[index], trials->diagnosis);
+        diagnosis_link(trials->diagnosis->patient, &trials->orders.items[turn - 1], trials->diagnosis);
     blame_all(other, &trials->here);
     keep_shadowing(&other->symptoms);
     if (other->symptoms.count == 0) return;
@@ -126,17 +127,17 @@ static void merge_other_order(OrderTrials *trials, Diagnosis *other) {
 }
 
 /* Much of one order's work is serial, so several go side by side; a batch at a time, since each holds a world. */
-void diagnosis_try_other_orders(Diagnosis *diagnosis) {
-    Orders orders = orders_to_try(&diagnosis->arena, diagnosis->world, diagnosis_overlaps(diagnosis));
-    if (orders.count == 0) return;
+void diagnosis_rank(Diagnosis *diagnosis) {
+    blame_all(diagnosis, &(Map){0});
     OrderTrials trials = {.diagnosis = diagnosis};
-    VEC_EACH (symptom, &diagnosis->symptoms) map_add(&trials.here, symptom->key);
+    trials.orders = orders_to_try(&diagnosis->arena, diagnosis->world, diagnosis_overlaps(diagnosis));
+    for (size_t i = 0; trials.orders.count && i < diagnosis->symptoms.count; i++)
+        map_add(&trials.here, diagnosis->symptoms.items[i].key);
     unsigned threads = diagnosis->world->catalog->threads;
-    for (size_t first = 0; first < orders.count; first += threads) {
-        size_t count = orders.count - first < threads ? orders.count - first : threads;
-        trials.orders = orders.items + first;
-        workers_run(threads, count, try_other_order, &trials);
-        for (size_t i = 0; i < count; i++) merge_other_order(&trials, trials.batch[i]);
+    for (; trials.first_turn <= trials.orders.count; trials.first_turn += threads) {
+        size_t count = MINIMUM(trials.orders.count + 1 - trials.first_turn, threads);
+        workers_run(threads, count, take_turn, &trials);
+        for (size_t i = trials.first_turn == 0; i < count; i++) merge_other_order(&trials, trials.batch[i]);
     }
     map_free(&trials.here);
     map_free(&trials.position_of);

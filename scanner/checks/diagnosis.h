@@ -51,10 +51,8 @@ struct Diagnosis {
 
 /* Links the deployment, which must outlive the result, as must the base; that may be NULL. Nothing is ranked yet. */
 Diagnosis *diagnosis_link(const Patient *patient, const Deployment *deployment, const Diagnosis *base);
-/* Fills in the symptoms of this order of the jars. */
+/* Fills in the symptoms of this order of the jars, and those that another possible order would bring. */
 void diagnosis_rank(Diagnosis *diagnosis);
-/* Adds the symptoms that another possible order would bring. */
-void diagnosis_try_other_orders(Diagnosis *diagnosis);
 /* Those of its world, found when first asked for. */
 Overlaps *diagnosis_overlaps(Diagnosis *diagnosis);
 void diagnosis_free(Diagnosis *diagnosis);

@@ -1,7 +1,5 @@
 #include "link/dispatch.h"
 
-#include "base/hash.h"
-
 static void add_callbacks(Dispatch *dispatch, Switchboard *board, uint32_t node) {
     const JarCode *code = world_code(dispatch->hierarchy.world, node);
     const CodeClass *class = world_node(dispatch->hierarchy.world, node)->class;
@@ -32,7 +30,7 @@ static inline void connect(Dispatch *dispatch, const VirtualCall *call, const Re
 
 void dispatch_call(Dispatch *dispatch, uint32_t owner, VirtualCall call) {
     dispatch->landings.count = 0;
-    if (!map_add(&dispatch->known_calls, hash_mix(call.key, owner))) return;
+    if (!map_add(&dispatch->known_calls, dispatch_call_key(owner, call.key))) return;
     Switchboard *board = board_of(dispatch, owner);
     VEC_PUSH(&dispatch->arena, &board->calls, call);
     VEC_EACH (receiver, &board->receivers) connect(dispatch, &call, receiver);
@@ -93,7 +91,7 @@ uint32_t dispatch_find_call(Dispatch *dispatch, uint32_t node, uint64_t key) {
     uint32_t earliest = NONE;
     const Ids *supertypes = hierarchy_supertypes(&dispatch->hierarchy, node);
     VEC_EACH (above, supertypes) {
-        if (!map_has(&dispatch->known_calls, hash_mix(key, *above))) continue;
+        if (!map_has(&dispatch->known_calls, dispatch_call_key(*above, key))) continue;
         VEC_EACH (call, &dispatch->boards[*above]->calls)
             if (call->key == key && call->step < earliest) earliest = call->step;
     }

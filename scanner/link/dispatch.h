@@ -2,6 +2,7 @@
 #ifndef JARCLASH_LINK_DISPATCH_H
 #define JARCLASH_LINK_DISPATCH_H
 
+#include "base/hash.h"
 #include "link/hierarchy.h"
 
 typedef struct {
@@ -34,6 +35,11 @@ typedef struct {
     Map known_calls;
     VEC(Landing) landings; /* of the latest dispatch_call or dispatch_offer */
 } Dispatch;
+
+/* In `known_calls`. */
+static inline uint64_t dispatch_call_key(uint32_t owner, uint64_t method_key) {
+    return hash_mix(method_key, owner);
+}
 
 void dispatch_call(Dispatch *dispatch, uint32_t owner, VirtualCall call);
 /* Offers the methods that a class declares, once some instance has it among its supertypes. The JDK's code is not

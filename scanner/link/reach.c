@@ -242,24 +242,46 @@ static void start_at_placement(Reach *reach, const Entries *entries, const Place
     }
 }
 
-/* Each step touches memory far from the last one's, so the next few methods are fetched ahead. */
-__attribute__((always_inline)) static inline void foresee(const Reach *reach, const Ids *queue, size_t position) {
-    enum { MEMBER_LEAD = 8, USES_LEAD = 4, TARGETS_LEAD = 2, MOST_TARGETS = 12 };
-    if (position + MEMBER_LEAD >= queue->count) return;
-    const ReachStep *far = &reach->steps.items[queue->items[position + MEMBER_LEAD]];
-    if (far->kind == STEP_RUN) __builtin_prefetch(&world_code(reach->world, far->node)->members[far->index]);
-    const ReachStep *nearer = &reach->steps.items[queue->items[position + USES_LEAD]];
-    const JarCode *code = world_code(reach->world, nearer->node);
-    if (nearer->kind == STEP_RUN) __builtin_prefetch(&code->uses[code->members[nearer->index].first_use]);
-    const ReachStep *next = &reach->steps.items[queue->items[position + TARGETS_LEAD]];
-    if (next->kind != STEP_RUN) return;
-    const Placement *placement = world_placement(reach->world, next->node);
-    const Member *method = &placement->code->members[next->index];
-    for (uint32_t i = 0; i < method->use_count && i < MOST_TARGETS; i++) {
-        uint32_t reference = placement->code->uses[method->first_use + i] & USE_INDEX_MASK;
-        __builtin_prefetch(&placement->targets[reference]);
-        __builtin_prefetch(&placement->code->references[reference]);
+/* How far ahead of its turn a step is, as each link in its chain of cache misses is fetched. */
+enum { LEAD_FAR = 9, LEAD_NEARER = 6, LEAD_NEXT = 3 };
+
+__attribute__((always_inline)) static inline void foresee_run(const Reach *reach, const ReachStep *step,
+                                                              unsigned lead) {
+    enum { MOST_TARGETS = 12 };
+    const Placement *placement = world_placement(reach->world, step->node);
+    const JarCode *code = placement->code;
+    const Member *method = &code->members[step->index];
+    if (lead == LEAD_FAR) {
+        __builtin_prefetch(method);
+        __builtin_prefetch(&reach->methods[placement->first_member + step->index]);
     }
+    if (lead == LEAD_NEARER) __builtin_prefetch(&code->uses[method->first_use]);
+    for (uint32_t i = 0; lead == LEAD_NEXT && i < method->use_count && i < MOST_TARGETS; i++) {
+        uint32_t reference = code->uses[method->first_use + i] & USE_INDEX_MASK;
+        __builtin_prefetch(&placement->targets[reference]);
+        __builtin_prefetch(&code->references[reference]);
+    }
+}
+
+__attribute__((always_inline)) static inline void foresee_call(const Reach *reach, const ReachStep *step,
+                                                               unsigned lead) {
+    const Placement *placement = world_placement(reach->world, step->node);
+    const Reference *reference = &placement->code->references[step->index];
+    if (lead == LEAD_FAR) __builtin_prefetch(reference);
+    if (lead == LEAD_NEARER) __builtin_prefetch(&placement->code->selectors[reference->selector]);
+    if (lead == LEAD_NEXT)
+        map_foresee(&reach->dispatch.known_calls,
+                    dispatch_call_key(placement->type_nodes[type_index(reference->owner)],
+                                      placement->code->selectors[reference->selector].key));
+}
+
+/* Each step touches memory far from the last one's. */
+__attribute__((always_inline)) static inline void foresee(const Reach *reach, const Ids *queue, size_t position,
+                                                          unsigned lead) {
+    if (position + lead >= queue->count) return;
+    const ReachStep *step = &reach->steps.items[queue->items[position + lead]];
+    if (step->kind == STEP_RUN) foresee_run(reach, step, lead);
+    if (step->kind == STEP_CALL) foresee_call(reach, step, lead);
 }
 
 Reach *reach_compute(const World *world, const Entries *entries, unsigned horizon) {
@@ -274,7 +296,9 @@ Reach *reach_compute(const World *world, const Entries *entries, unsigned horizo
         if (placement->slot) start_at_placement(reach, entries, placement);
     for (Ids *queue = reach->queues; queue <= reach->queues + horizon; queue++) {
         for (size_t i = 0; i < queue->count; i++) {
-            foresee(reach, queue, i);
+            foresee(reach, queue, i, LEAD_FAR);
+            foresee(reach, queue, i, LEAD_NEARER);
+            foresee(reach, queue, i, LEAD_NEXT);
             take_step(reach, queue->items[i]);
         }
         VEC_FREE(queue);
