@@ -18,12 +18,29 @@ static bool has_superclass_named(const World *world, uint32_t node, uint32_t nam
     return node != NONE;
 }
 
-/* Compilers widen to any common supertype where branches meet, so only a concrete class shows a lost interface. */
-static bool has_lost_interface(Hierarchy *hierarchy, uint32_t from, uint32_t interface) {
+/* Whether the caller uses some class that has the interface as a `from`, which may be all that it then holds. */
+static bool is_widened_from_implementer(Hierarchy *hierarchy, uint32_t caller, TypeRef from, uint32_t interface) {
     const World *world = hierarchy->world;
+    const Placement *placement = world_placement(world, caller);
+    const CodeClass *class = world_node(world, caller)->class;
+    const VerifierCheck *check = placement->code->checks + class->first_check;
+    for (const VerifierCheck *end = check + class->check_count; check < end; check++) {
+        uint32_t narrower = placement->type_nodes[check->from];
+        if (check->to == from && world_loads(world, narrower) && hierarchy_is_subtype(hierarchy, narrower, interface))
+            return true;
+    }
+    return false;
+}
+
+/* Where branches meet, scalac widens to any common supertype and casts nothing. So only a concrete class shows a lost
+ * interface, and only one that stands for no subclass. */
+static bool has_lost_interface(Hierarchy *hierarchy, uint32_t caller, TypeRef type, uint32_t interface) {
+    const World *world = hierarchy->world;
+    uint32_t from = world_placement(world, caller)->type_nodes[type];
     if (!world_loads(world, from) || world_node(world, from)->incomplete) return false;
     if (world_node(world, from)->class->flags & (ACC_ABSTRACT | ACC_INTERFACE)) return false;
-    return !hierarchy_is_subtype(hierarchy, from, interface);
+    return !hierarchy_is_subtype(hierarchy, from, interface) &&
+           !is_widened_from_implementer(hierarchy, caller, type, interface);
 }
 
 static void check_assignment(Hierarchy *hierarchy, uint32_t caller, VerifierCheck check, Failures *failures) {
@@ -34,7 +51,7 @@ static void check_assignment(Hierarchy *hierarchy, uint32_t caller, VerifierChec
     Failure failure = {FAILURE_LOST_INTERFACE, caller, NONE, NONE, placement->unit->names[check.from], to, NONE};
     if (world_node(world, to)->stand_in) return;
     if (node_is_interface(world, to)) {
-        if (has_lost_interface(hierarchy, from, to)) VEC_PUSH(NULL, failures, failure);
+        if (has_lost_interface(hierarchy, caller, check.from, to)) VEC_PUSH(NULL, failures, failure);
         return;
     }
     if (!require_class(world, caller, check.from, failures) || world_node(world, from)->stand_in) return;

@@ -158,6 +158,16 @@ class Linkage(harness.Case):
         old = {name: data[:6] + bytes([0, 49]) + data[8:] for name, data in code.items()}
         self.agree([self.jar("app.jar", old), self.jar("lib.jar", compile_java(*library("p", "class A {} | class B {}")))], "p.app.Probe", VERIFY)
 
+    def test_branches_widened_to_a_class_without_the_interface_lose_nothing(self):
+        types = "interface I { default void m() {} } | class S {} | class A extends S implements I {} | class B extends S implements I {}"
+        code = compile_java(*library("p", types), probe("p", "S s = hashCode() > 0 ? new A() : new B(); ((I) s).m();"))
+        # scalac writes this without the checkcast that stands before the invokeinterface.
+        code["p/app/Probe.class"], casts = re.subn(rb"(?s)\xc0..\xb9", b"\0\0\0\xb9", code["p/app/Probe.class"])
+        self.assertEqual(casts, 1)
+        classpath = [self.jar("app.jar", code)]
+        self.assertEqual(jvm.endings(classpath, ["p.app.Probe"]), {"p.app.Probe": OK})
+        self.assertEqual(jvm.link_rows(self, classpath), [])
+
     def test_repeats_are_folded_until_asked_for(self):
         app = compile_java("class App { void f() { new p.B(); } p.A g(p.B b) { return b; } } class Other { p.A g(p.B b) { return b; } }", against=[compile_java(*library("p", EXTENDS))])
         folded, whole = (self.jarclash("links", self.jar("app.jar", app), *options, status=0) for options in ([], ["-v"]))
