@@ -152,8 +152,7 @@ static void write_packages(Connection *connection, uint64_t id, const JarRecord 
 }
 
 void rows_write_jar(Connection *connection, const JarRecord *record) {
-    const Jar *jar = &record->jar, *file = jar;
-    while (file->outer) file = file->outer;
+    const Jar *jar = &record->jar;
     /* What was nested in an earlier version of the file goes with it. */
     connection_finish(connection, connection_query(connection,
                                                    "DELETE FROM jars WHERE outer_file = ?1 AND ?2 IS NOT "
@@ -163,9 +162,9 @@ void rows_write_jar(Connection *connection, const JarRecord *record) {
     Cursor facts = cursor_over(record->facts.items, record->facts.count);
     connection_finish(connection,
                       connection_query(connection, "INSERT INTO jars VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                       "ttiitiiiib", jar->path, jar->outer ? file->path : NULL, jar->size_bytes,
-                                       (uint64_t)jar->facts.class_count, jar->facts.damage, jar->stamp, build_id(),
-                                       record->listing_checksum,
+                                       "ttiitiiiib", jar->path, jar->outer ? jar_file(jar)->path : NULL,
+                                       jar->size_bytes, (uint64_t)jar->facts.class_count, jar->facts.damage, jar->stamp,
+                                       build_id(), record->listing_checksum,
                                        facts_checksum(jar, jar->size_bytes, record->listing_checksum, facts), facts.at,
                                        cursor_left(&facts)));
     uint64_t id = (uint64_t)sqlite3_last_insert_rowid(connection->db);

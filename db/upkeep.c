@@ -68,3 +68,8 @@ void upkeep_trim(Connection *connection) {
                                       CODE_BUDGET_BYTES, UINT64_MAX);
     connection_finish(connection, connection_query(connection, "DELETE FROM code WHERE id <= ?", "i", code));
 }
+
+void upkeep_shrink(Connection *connection) {
+    if (connection_finish(connection, connection_query(connection, "PRAGMA freelist_count", "")))
+        connection_run(connection, "PRAGMA temp_store = FILE; VACUUM");
+}

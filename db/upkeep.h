@@ -26,5 +26,7 @@ bool upkeep_is_gone(const char *path);
 void upkeep_drop(Connection *connection, const Strings *paths);
 /* Drops the oldest code and results beyond their budgets. */
 void upkeep_trim(Connection *connection);
+/* Gives the free pages back to the disk. This alone is called outside a transaction. */
+void upkeep_shrink(Connection *connection);
 
 #endif

@@ -6,8 +6,7 @@
 #include <stdio.h>
 
 bool text_ends(const char *text, const char *suffix) {
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && memcmp(text + length - suffix_length, suffix, suffix_length) == 0;
+    return bytes_end(text, strlen(text), suffix);
 }
 
 char *text_trim(char *text) {

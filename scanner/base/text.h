@@ -16,6 +16,11 @@ static inline bool text_starts(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Of a name that need not be NUL-terminated. */
+static inline bool bytes_end(const char *bytes, size_t length, const char *suffix) {
+    return length >= strlen(suffix) && memcmp(bytes + length - strlen(suffix), suffix, strlen(suffix)) == 0;
+}
+
 bool text_ends(const char *text, const char *suffix);
 /* Cuts white space from the end, and returns the text after any at the start. */
 char *text_trim(char *text);

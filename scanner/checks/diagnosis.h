@@ -35,7 +35,7 @@ static inline bool symptom_is_probed(const Symptom *symptom) {
 /* What all the diagnoses of one deployment and its variants share. */
 typedef struct {
     Workspace *workspace;
-    Entries entries;
+    EntryPoints entries;
     Map observed; /* the hash of each failure that a log shows, as ScanOptions words it */
 } Patient;
 

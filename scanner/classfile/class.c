@@ -159,7 +159,7 @@ static uint64_t hash_api(const CodeTables *tables, const CodeClass *class) {
         hash_mix(class->super == NONE ? 0 : tables->types.items[class->super].hash, class->flags & LINKAGE_FLAGS);
     for (uint32_t i = 0; i < class->interface_count; i++)
         sum += tables->types.items[tables->lists.items[class->first_listed + i]].hash;
-    uint32_t initializer = (uint32_t)hash_mix(hash_bytes("<clinit>", 8), hash_bytes("()V", 3));
+    uint32_t initializer = (uint32_t)code_selector_key("<clinit>", "()V");
     for (size_t i = class->first_member; i < tables->members.count; i++) {
         const Member *member = &tables->members.items[i];
         bool counts = flags_are_api(member->flags) & (member->key != initializer);

@@ -4,13 +4,17 @@ void pool_fail(Pool *pool, const char *fault) {
     if (!pool->fault) pool->fault = fault;
 }
 
+const uint8_t pool_entry_bytes[256] = {[CONSTANT_UTF8] = 3,           [CONSTANT_INTEGER] = 5,
+                                       [CONSTANT_FLOAT] = 5,          [CONSTANT_LONG] = 9,
+                                       [CONSTANT_DOUBLE] = 9,         [CONSTANT_CLASS] = 3,
+                                       [CONSTANT_STRING] = 3,         [CONSTANT_FIELD] = 5,
+                                       [CONSTANT_METHOD] = 5,         [CONSTANT_INTERFACE_METHOD] = 5,
+                                       [CONSTANT_NAME_AND_TYPE] = 5,  [CONSTANT_METHOD_HANDLE] = 4,
+                                       [CONSTANT_METHOD_TYPE] = 3,    [CONSTANT_DYNAMIC] = 5,
+                                       [CONSTANT_INVOKE_DYNAMIC] = 5, [CONSTANT_MODULE] = 3,
+                                       [CONSTANT_PACKAGE] = 3};
+
 void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
-    static const uint8_t entry_bytes[256] = {
-        [CONSTANT_INTEGER] = 5,          [CONSTANT_FLOAT] = 5,         [CONSTANT_CLASS] = 3,
-        [CONSTANT_STRING] = 3,           [CONSTANT_FIELD] = 5,         [CONSTANT_METHOD] = 5,
-        [CONSTANT_INTERFACE_METHOD] = 5, [CONSTANT_NAME_AND_TYPE] = 5, [CONSTANT_METHOD_HANDLE] = 4,
-        [CONSTANT_METHOD_TYPE] = 3,      [CONSTANT_DYNAMIC] = 5,       [CONSTANT_MODULE] = 3,
-        [CONSTANT_INVOKE_DYNAMIC] = 5,   [CONSTANT_PACKAGE] = 3,       [CONSTANT_UTF8] = 3};
     pool->class_bytes = class_bytes;
     pool->constants.count = pool->named.count = pool->members.count = 0;
     uint32_t count = cursor_u16(cursor);
@@ -32,14 +36,12 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
         named += tag == CONSTANT_NAME_AND_TYPE;
         members += tag >= CONSTANT_FIELD && tag <= CONSTANT_INTERFACE_METHOD;
         at += big_endian_u16(class_bytes + at + 1) & -(size_t)(tag == CONSTANT_UTF8);
-        at += entry_bytes[tag];
-        if (entry_bytes[tag]) continue;
-        if (tag != CONSTANT_LONG && tag != CONSTANT_DOUBLE) {
+        at += pool_entry_bytes[tag];
+        if (pool_entry_bytes[tag] == 0) {
             pool_fail(pool, "unknown kind of constant");
             return;
         }
-        at += 1 + sizeof(uint64_t);
-        constants[++index] = (Constant){0};
+        if (pool_takes_two_slots(tag)) constants[++index] = (Constant){0};
     }
     cursor_take(cursor, index < count ? SIZE_MAX : at - start);
     if (cursor->failed) return;

@@ -53,6 +53,13 @@ typedef struct {
     const char *fault;  /* the first thing found wrong with the class, or NULL */
 } Pool;
 
+/* By tag: the size of an entry with its tag, and without a Utf8's text; 0 for no known tag. */
+extern const uint8_t pool_entry_bytes[256];
+
+static inline bool pool_takes_two_slots(uint8_t tag) {
+    return tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
+}
+
 void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor);
 void pool_fail(Pool *pool, const char *fault);
 void pool_free(Pool *pool);

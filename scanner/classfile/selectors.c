@@ -30,7 +30,7 @@ static void place(Selectors *selectors, Pool *pool) {
     const Constant *constants = pool->constants.items;
     const Memo memo = tables->selector_memo;
     VEC_EACH (naming, &selectors->namings) {
-        naming->key = hash_mix(constants[naming->name].hash, constants[naming->descriptor].hash);
+        naming->key = code_key_of_hashes(constants[naming->name].hash, constants[naming->descriptor].hash);
         __builtin_prefetch(memo_slot(&memo, naming->key));
     }
     VEC_RESERVE(NULL, &selectors->fresh, selectors->namings.count);

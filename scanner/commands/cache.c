@@ -32,8 +32,7 @@ static void prune(Connection *connection) {
         upkeep_trim(connection);
     }
     connection_end(connection);
-    if (connection_finish(connection, connection_query(connection, "PRAGMA freelist_count", "")))
-        connection_run(connection, "PRAGMA temp_store = FILE; VACUUM");
+    upkeep_shrink(connection);
     arena_free(&scratch);
 }
 

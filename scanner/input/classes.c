@@ -20,10 +20,6 @@ static bool has_prefix(const char *name, size_t length, const char *prefix) {
     return length >= strlen(prefix) && memcmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static bool has_suffix(const char *name, size_t length, const char *suffix) {
-    return length >= strlen(suffix) && memcmp(name + length - strlen(suffix), suffix, strlen(suffix)) == 0;
-}
-
 static const char *folder_of(const char *name, size_t length) {
     if (has_prefix(name, length, "BOOT-INF/classes/")) return "BOOT-INF/classes/";
     return has_prefix(name, length, "WEB-INF/classes/") ? "WEB-INF/classes/" : NULL;
@@ -46,8 +42,8 @@ static bool strip_version(ClassEntry *as) {
 
 bool classes_name_entry(const char *name, size_t length, bool multi_release, ClassEntry *as) {
     /* A lookup of p/A.class also finds p/A.class/. */
-    if (has_suffix(name, length, "/")) length--;
-    if (!has_suffix(name, length, CLASS_SUFFIX)) return false;
+    if (bytes_end(name, length, "/")) length--;
+    if (!bytes_end(name, length, CLASS_SUFFIX)) return false;
     *as = (ClassEntry){name, length - strlen(CLASS_SUFFIX), 0};
     if (multi_release && has_prefix(name, as->name_length, VERSIONS_PREFIX) && !strip_version(as)) return false;
     name = as->name;
@@ -55,8 +51,8 @@ bool classes_name_entry(const char *name, size_t length, bool multi_release, Cla
     /* A loader turns every dot into a slash, so it never asks for a name with a dot in it. */
     return length && name[0] != '/' && name[length - 1] != '/' && !memchr(name, '.', length) &&
            !has_prefix(name, length, "META-INF/") && !folder_of(name, length) &&
-           !(has_suffix(name, length, "module-info") &&
-             (length == strlen("module-info") || has_suffix(name, length, "/module-info")));
+           !(bytes_end(name, length, "module-info") &&
+             (length == strlen("module-info") || bytes_end(name, length, "/module-info")));
 }
 
 static int compare_names(const Candidate *a, const Candidate *b) {

@@ -8,9 +8,7 @@
 #include <libdeflate.h>
 
 static bool ends_in(const void *suffix, const char *name, size_t length) {
-    size_t suffix_length = strlen(suffix);
-    if (length && name[length - 1] == '/') length--;
-    return length >= suffix_length && memcmp(name + length - suffix_length, suffix, suffix_length) == 0;
+    return bytes_end(name, length - bytes_end(name, length, "/"), suffix);
 }
 
 EntryFilter entries_ending_in(const char *suffix) {

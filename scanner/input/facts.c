@@ -18,7 +18,7 @@ typedef struct {
     Buffer text;
     Manifest manifest; /* lives with the container */
     Signature signature;
-} Reader;
+} FactReader;
 
 static bool is_service_file(const Entry *entry) {
     const char *interface = entry->name + strlen(SERVICES_PREFIX);
@@ -30,8 +30,7 @@ static bool is_pom_properties(const Entry *entry) {
 }
 
 static bool ends_with(const Entry *entry, const char *suffix) {
-    size_t length = strlen(suffix);
-    return entry->name_length >= length && memcmp(entry->name + entry->name_length - length, suffix, length) == 0;
+    return bytes_end(entry->name, entry->name_length, suffix);
 }
 
 /* From the directory alone, so a bomb is refused before anything is inflated. Other entries are never read. */
@@ -66,7 +65,7 @@ static bool is_true(const char *value) {
     return value && strcasecmp(value, "true") == 0;
 }
 
-static const char *first_value(Reader *reader, const ManifestSection *section, const char *const names[]) {
+static const char *first_value(FactReader *reader, const ManifestSection *section, const char *const names[]) {
     for (; *names; names++) {
         const char *value = manifest_value(section, *names);
         if (value && *(value = text_trim(arena_string(reader->arena, value)))) return value;
@@ -74,7 +73,7 @@ static const char *first_value(Reader *reader, const ManifestSection *section, c
     return NULL;
 }
 
-static void take_main_section(Reader *reader, const ManifestSection *section) {
+static void take_main_section(FactReader *reader, const ManifestSection *section) {
     JarFacts *facts = reader->facts;
     facts->multi_release =
         is_true(manifest_value(section, "Multi-Release")) && mentions(&reader->text, "multi-release: true");
@@ -90,14 +89,14 @@ static void take_main_section(Reader *reader, const ManifestSection *section) {
         if (**url) VEC_PUSH(reader->arena, &facts->class_path, *url);
 }
 
-static void take_package_section(Reader *reader, const ManifestSection *section) {
+static void take_package_section(FactReader *reader, const ManifestSection *section) {
     const char *sealed = text_ends(section->name, "/") ? manifest_value(section, "Sealed") : NULL;
     if (!sealed) return;
     Strings *packages = is_true(sealed) ? &reader->facts->sealed_packages : &reader->facts->unsealed_packages;
     VEC_PUSH(reader->arena, packages, arena_substring(reader->arena, section->name, strlen(section->name) - 1));
 }
 
-static bool read_manifest(Reader *reader, Error *error) {
+static bool read_manifest(FactReader *reader, Error *error) {
     const Entry *found = NULL;
     VEC_EACH (entry, &reader->container->entries)
         if (entry->name_length == strlen(MANIFEST_NAME) && strcasecmp(entry->name, MANIFEST_NAME) == 0) found = entry;
@@ -119,7 +118,7 @@ static bool read_manifest(Reader *reader, Error *error) {
 }
 
 /* Without comments and blank lines. A file that cannot be read has none. */
-static Strings read_lines(Reader *reader, const Entry *entry) {
+static Strings read_lines(FactReader *reader, const Entry *entry) {
     Error ignored;
     Strings lines = {0};
     if (!container_read_whole(reader->container, entry, METADATA_MAX_BYTES, &reader->text, &ignored)) return lines;
@@ -131,7 +130,7 @@ static Strings read_lines(Reader *reader, const Entry *entry) {
     return lines;
 }
 
-static void read_service_file(Reader *reader, const Entry *entry) {
+static void read_service_file(FactReader *reader, const Entry *entry) {
     ServiceFile service = {.interface = arena_string(reader->arena, entry->name + strlen(SERVICES_PREFIX))};
     Strings lines = read_lines(reader, entry);
     Map seen = {0};
@@ -142,7 +141,7 @@ static void read_service_file(Reader *reader, const Entry *entry) {
     VEC_PUSH(reader->arena, &reader->facts->services, service);
 }
 
-static const char *property(Reader *reader, const Strings *lines, const char *key) {
+static const char *property(FactReader *reader, const Strings *lines, const char *key) {
     VEC_EACH (line, lines) {
         if (!text_starts(*line, key)) continue;
         const char *rest = *line + strlen(key), *value = rest + strspn(rest, " \t=:");
@@ -151,7 +150,7 @@ static const char *property(Reader *reader, const Strings *lines, const char *ke
     return NULL;
 }
 
-static void read_pom_properties(Reader *reader, const Entry *entry) {
+static void read_pom_properties(FactReader *reader, const Entry *entry) {
     Strings lines = read_lines(reader, entry);
     Coordinates pom = {property(reader, &lines, "groupId"), property(reader, &lines, "artifactId"),
                        property(reader, &lines, "version"), NULL};
@@ -162,7 +161,7 @@ static bool is_noteworthy(const Entry *entry) {
     return ends_with(entry, ".jar") || (entry->name[0] == 'M' && (is_service_file(entry) || is_pom_properties(entry)));
 }
 
-static void read_resources(Reader *reader) {
+static void read_resources(FactReader *reader) {
     JarFacts *facts = reader->facts;
     const Entries *entries = &reader->container->entries;
     Map last = {0};
@@ -189,14 +188,14 @@ static void read_resources(Reader *reader) {
     map_free(&last);
 }
 
-static void take_listing(Reader *reader, const JarListing *listing) {
+static void take_listing(FactReader *reader, const JarListing *listing) {
     VEC_EACH (package, listing) reader->facts->class_count += package->class_count;
     for (size_t i = 0; i < landmark_count; i++)
         if (listing_find(listing, text_swapped(&reader->scratch, landmarks[i], '/', '.')))
             VEC_PUSH(reader->arena, &reader->facts->landmarks, landmarks[i]);
 }
 
-static void attach_digests(const Reader *reader, StoredClasses *classes) {
+static void attach_digests(const FactReader *reader, StoredClasses *classes) {
     VEC_EACH (class, classes) {
         uint32_t position = map_get(&reader->signature.sections, hash_text(class->entry->name));
         if (position != NONE) class->digests = &reader->manifest.items[position];
@@ -206,7 +205,7 @@ static void attach_digests(const Reader *reader, StoredClasses *classes) {
 bool facts_read(Arena *arena, Container *container, JarFacts *facts, JarListing *listing, StoredClasses *classes,
                 Error *error) {
     *facts = (JarFacts){.damage = container->rejection.reason, .damaged_from = container->rejection.from};
-    Reader reader = {.arena = arena, .container = container, .facts = facts};
+    FactReader reader = {.arena = arena, .container = container, .facts = facts};
     /* A loader pays no heed to a manifest in a folder. */
     bool is_archive = container->jar->kind == JAR_FILE || container->jar->kind == JAR_NESTED;
     bool readable = check_limits(container, error) && (!is_archive || read_manifest(&reader, error));

@@ -1,7 +1,7 @@
 #include "input/jimage_strings.h"
 
+#include "classfile/pool.h"
 #include "input/bounds.h"
-#include "input/constants.h"
 
 #include <string.h>
 
@@ -44,7 +44,7 @@ static void expand_descriptor(Cursor *packed, Table table, Buffer *out) {
 }
 
 static void expand_text(Cursor *packed, uint8_t tag, Table table, Buffer *out) {
-    buffer_add(out, (const char[]){TAG_UTF8, 0, 0}, 3);
+    buffer_add(out, (const char[]){CONSTANT_UTF8, 0, 0}, 3);
     size_t start = out->count;
     if (tag == TAG_SHARED_STRING)
         buffer_add_text(out, read_string(packed, table));
@@ -67,7 +67,9 @@ bool jimage_strings_expand(Cursor packed, const char *table, size_t table_bytes,
             expand_text(&packed, tag, (Table){table, table_bytes}, out);
             slot++;
         } else {
-            slot += constant_skip(&packed, tag);
+            size_t size = pool_entry_bytes[tag] ? pool_entry_bytes[tag] - 1U : SIZE_MAX;
+            cursor_take(&packed, tag == CONSTANT_UTF8 ? cursor_u16(&packed) : size);
+            slot += 1 + pool_takes_two_slots(tag);
             buffer_add(out, start, (size_t)(packed.at - start));
         }
     }

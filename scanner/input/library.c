@@ -6,7 +6,6 @@
 #include "base/workers.h"
 #include "db/index.h"
 #include "db/upkeep.h"
-#include "input/bounds.h"
 #include "input/reader.h"
 #include "input/samples.h"
 
@@ -235,17 +234,6 @@ void library_load(Library *library, const Jars *jars, unsigned parts) {
 void library_describe(Library *library, const Jars *jars) {
     bool some_new = look_up_facts(library, jars);
     library_load(library, jars, library->will_link && some_new ? LOAD_CODE : LOAD_FACTS);
-}
-
-bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error) {
-    (void)library;
-    Container container;
-    bool read = container_open(&container, jar, NULL, entries_ending_in(entry), error);
-    const Entry *found = read ? container_find(&container, entry) : NULL;
-    if (read && !found) read = FAIL(error, "it has no entry %s", entry);
-    read = read && container_read_whole(&container, found, CLASS_MAX_BYTES, contents, error);
-    container_close(&container);
-    return read || FAIL(error, "%s: %s", jar->path, error->message);
 }
 
 JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker) {

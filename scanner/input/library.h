@@ -1,5 +1,5 @@
 /* Every jar that one run meets. It reads each at most once, from the index where that is current and from the file
- * otherwise, and owns the result. Only library_read_entry and library_sample may be called from several threads. */
+ * otherwise, and owns the result. Only library_sample may be called from several threads. */
 #ifndef JARCLASH_INPUT_LIBRARY_H
 #define JARCLASH_INPUT_LIBRARY_H
 
@@ -31,9 +31,6 @@ Jar *library_add_nested(Library *library, Jar *outer, const char *entry);
 void library_describe(Library *library, const Jars *jars);
 /* Fills in the facts and these parts, in parallel. `parts` is a union of LoadParts. */
 void library_load(Library *library, const Jars *jars, unsigned parts);
-
-/* Replaces the buffer's contents with one entry's. It opens the jar, so it is for the odd file. */
-bool library_read_entry(Library *library, const Jar *jar, const char *entry, Buffer *contents, Error *error);
 
 /* A few classes, by their slashed names. */
 typedef struct {

@@ -1,27 +1,15 @@
 #include "input/modules.h"
 
 #include "base/text.h"
-#include "input/constants.h"
+#include "classfile/pool.h"
 
 enum { REQUIRES_STATIC = 0x40, DO_NOT_RESOLVE_BY_DEFAULT = 0x1 };
 
-typedef struct {
-    Arena *arena;
-    const uint8_t **constants; /* each at its tag */
-    size_t count;
-} Pool;
-
-static const char *text_at(const Pool *pool, uint16_t index) {
-    const uint8_t *constant = index < pool->count ? pool->constants[index] : NULL;
-    if (!constant || constant[0] != TAG_UTF8) return "";
-    return arena_substring(pool->arena, (const char *)constant + 3, big_endian_u16(constant + 1));
-}
-
 /* Of a module, a package or a class. */
-static const char *read_name(const Pool *pool, Cursor *cursor) {
+static const char *read_name(Arena *arena, Pool *pool, Cursor *cursor) {
     uint16_t index = cursor_u16(cursor);
-    const uint8_t *constant = index < pool->count ? pool->constants[index] : NULL;
-    return constant ? text_at(pool, big_endian_u16(constant + 1)) : "";
+    Cursor name = pool_bytes(pool, pool_tag(pool, index) ? pool_operand(pool, index, 0) : 0);
+    return arena_substring(arena, (const char *)name.at, cursor_left(&name));
 }
 
 static size_t skip_indexes(Cursor *cursor) {
@@ -30,27 +18,27 @@ static size_t skip_indexes(Cursor *cursor) {
     return count;
 }
 
-static void read_module_attribute(const Pool *pool, Cursor *cursor, Module *module) {
-    module->name = read_name(pool, cursor);
+static void read_module_attribute(Arena *arena, Pool *pool, Cursor *cursor, Module *module) {
+    module->name = read_name(arena, pool, cursor);
     cursor_u32(cursor);
     for (unsigned count = cursor_u16(cursor); count && !cursor->failed; count--) {
-        const char *name = read_name(pool, cursor);
-        if (!(cursor_u16(cursor) & REQUIRES_STATIC)) VEC_PUSH(pool->arena, &module->required, name);
+        const char *name = read_name(arena, pool, cursor);
+        if (!(cursor_u16(cursor) & REQUIRES_STATIC)) VEC_PUSH(arena, &module->required, name);
         cursor_u16(cursor);
     }
     for (unsigned count = cursor_u16(cursor); count && !cursor->failed; count--) {
-        const char *package = read_name(pool, cursor);
+        const char *package = read_name(arena, pool, cursor);
         cursor_u16(cursor);
-        if (skip_indexes(cursor) == 0) VEC_PUSH(pool->arena, &module->exported, package);
+        if (skip_indexes(cursor) == 0) VEC_PUSH(arena, &module->exported, package);
     }
     for (unsigned opened = cursor_u16(cursor); opened && !cursor->failed; opened--) {
         cursor_u32(cursor);
         skip_indexes(cursor);
     }
     for (unsigned count = cursor_u16(cursor); count && !cursor->failed; count--)
-        VEC_PUSH(pool->arena, &module->used, read_name(pool, cursor));
+        VEC_PUSH(arena, &module->used, read_name(arena, pool, cursor));
     for (unsigned count = cursor_u16(cursor); count && !cursor->failed; count--) {
-        VEC_PUSH(pool->arena, &module->provided, read_name(pool, cursor));
+        VEC_PUSH(arena, &module->provided, read_name(arena, pool, cursor));
         skip_indexes(cursor);
     }
 }
@@ -60,22 +48,20 @@ bool module_parse(Arena *arena, const void *bytes, size_t size, Module *module) 
     *module = (Module){0};
     Cursor cursor = cursor_over(bytes, size);
     cursor_take(&cursor, MAGIC_AND_VERSION_BYTES);
-    Pool pool = {arena, NULL, cursor_u16(&cursor)};
-    pool.constants = ARENA_NEW(arena, const uint8_t *, pool.count);
-    for (size_t slot = 1; slot < pool.count && !cursor.failed;) {
-        pool.constants[slot] = cursor.at;
-        slot += constant_skip(&cursor, cursor_u8(&cursor));
-    }
+    Pool pool = {0};
+    pool_read(&pool, bytes, &cursor);
     cursor_take(&cursor, FLAGS_TO_METHOD_COUNT_BYTES);
     for (unsigned count = cursor_u16(&cursor); count && !cursor.failed; count--) {
-        const char *name = text_at(&pool, cursor_u16(&cursor));
+        uint16_t name = cursor_u16(&cursor);
         Cursor attribute = cursor_slice(&cursor, cursor_u32(&cursor));
-        if (text_equal(name, "Module")) read_module_attribute(&pool, &attribute, module);
-        if (text_equal(name, "ModuleResolution"))
+        if (pool_text_is(&pool, name, "Module")) read_module_attribute(arena, &pool, &attribute, module);
+        if (pool_text_is(&pool, name, "ModuleResolution"))
             module->only_on_request = cursor_u16(&attribute) & DO_NOT_RESOLVE_BY_DEFAULT;
         cursor.failed |= attribute.failed;
     }
-    return module->name && !cursor.failed;
+    bool sound = module->name && !cursor.failed && !pool.fault;
+    pool_free(&pool);
+    return sound;
 }
 
 static bool brings_in(const Module *module, const Module *other) {

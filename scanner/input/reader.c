@@ -89,8 +89,7 @@ static JarReading read_once(Reader *reader, const Jar *jar, Parsing *parsing) {
 }
 
 JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, Parsing *parsing) {
-    const Jar *file = jar;
-    while (file->outer) file = file->outer;
+
     JarStatus before = *status;
     for (unsigned attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
         if (before.problem) {
@@ -100,7 +99,7 @@ JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, 
         }
         bool settled = stamp_settle(before.stamp);
         JarReading reading = read_once(reader, jar, parsing);
-        JarStatus after = reader_look(&reader->arena, file->path);
+        JarStatus after = reader_look(&reader->arena, jar_file(jar)->path);
         if (after.stamp.value == before.stamp.value) {
             reading.lasting = reading.lasting && settled && attempt == 0;
             return reading;

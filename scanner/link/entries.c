@@ -89,7 +89,7 @@ static bool is_class_folder(const Jar *jar) {
 }
 
 /* A library that the user gave beside the job, or that the job's jar has inside it, is no entry point. */
-static void add_named_job(Search *search, Entries *entries, const Placement *placement) {
+static void add_named_job(Search *search, EntryPoints *entries, const Placement *placement) {
     const Jar *jar = placement->slot->jar;
     if (is_class_folder(jar) && !search->needed[placement - search->world->placements.items]) {
         VEC_PUSH(search->arena, &entries->jobs, (JobJar){.jar = jar, .runs_main = true, .is_known = true});
@@ -120,7 +120,7 @@ static bool is_mostly_apaches(const JarCode *code) {
     return count * 2 > code->counts[SECTION_CLASSES];
 }
 
-static void add_job_with_main(Search *search, Entries *entries, const Placement *placement) {
+static void add_job_with_main(Search *search, EntryPoints *entries, const Placement *placement) {
     const World *world = search->world;
     bool first = is_first(world, placement);
     if (placement->slot->dependency || placement->slot->is_engine || placement->loader != 0) return;
@@ -136,7 +136,7 @@ static void add_job_with_main(Search *search, Entries *entries, const Placement 
 }
 
 /* With nothing better to go on, the jars at the top of the dependency graph are what the classpath is for. */
-static void add_top_jars(Search *search, Entries *entries) {
+static void add_top_jars(Search *search, EntryPoints *entries) {
     const World *world = search->world;
     VEC_EACH (placement, &world->placements) {
         if (!placement->slot) continue;
@@ -155,7 +155,7 @@ static int likeness_to_a_job(const World *world, const Jar *jar) {
 
 /* Drivers and tools have main methods too, and optional dependencies that must not become errors. So among jars only
  * the likeliest is taken to run. */
-static void settle_on_one_job(const World *world, Entries *entries) {
+static void settle_on_one_job(const World *world, EntryPoints *entries) {
     const Jar *chosen = NULL;
     int best = 0;
     VEC_EACH (job, &entries->jobs) {
@@ -167,12 +167,12 @@ static void settle_on_one_job(const World *world, Entries *entries) {
         if (job->jar != chosen && !is_class_folder(job->jar)) job->runs_main = job->is_known = false;
 }
 
-Entries entries_find(Arena *arena, const World *world) {
+EntryPoints entries_find(Arena *arena, const World *world) {
     Search search = {arena, world, memory_zeroed(world->placements.count, sizeof(bool)), false};
     mark_needed(&search);
     for (uint32_t node = 0; node < world->nodes.count && !search.has_hudi; node++)
         search.has_hudi = world_is_hudi(world, node);
-    Entries entries = {0};
+    EntryPoints entries = {0};
     VEC_EACH (placement, &world->placements) {
         if (!placement->slot) continue;
         if (placement->slot->is_job || is_class_folder(placement->slot->jar))
@@ -194,11 +194,11 @@ Entries entries_find(Arena *arena, const World *world) {
     return entries;
 }
 
-const JobJar *entries_job_in(const Entries *entries, const Jar *jar) {
+const JobJar *entries_job_in(const EntryPoints *entries, const Jar *jar) {
     return jar && jar->id < entries->by_jar.count ? entries->by_jar.items[jar->id] : NULL;
 }
 
-const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node) {
+const JobJar *entries_job_of(const EntryPoints *entries, const World *world, uint32_t node) {
     const JobJar *job = entries_job_in(entries, world_jar(world, node));
     if (!job || job->packages.count == 0) return job;
     const char *name = world_name(world, node);

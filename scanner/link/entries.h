@@ -14,13 +14,13 @@ typedef struct {
 typedef struct {
     VEC(JobJar) jobs;
     VEC(const JobJar *) by_jar; /* by its id; NULL for the rest */
-} Entries;
+} EntryPoints;
 
 /* The job is what the user named as such; else class folders, and jars with a main method that nothing refers to. */
-Entries entries_find(Arena *arena, const World *world);
+EntryPoints entries_find(Arena *arena, const World *world);
 /* The job that owns the class, or NULL. */
-const JobJar *entries_job_of(const Entries *entries, const World *world, uint32_t node);
-const JobJar *entries_job_in(const Entries *entries, const Jar *jar);
+const JobJar *entries_job_of(const EntryPoints *entries, const World *world, uint32_t node);
+const JobJar *entries_job_in(const EntryPoints *entries, const Jar *jar);
 /* The position in `members` of the class's main method, or NONE. */
 uint32_t entries_main_method(const JarCode *code, const CodeClass *class);
 

@@ -28,7 +28,7 @@ typedef struct {
     const Placement *before; /* NULL where that is everything */
     bool *types, *references;
     bool *selectors; /* only in a child loader, where the types of a descriptor matter too */
-} Changes;
+} Staleness;
 
 static const Placement *reusable(const World *world, const Placement *placement) {
     size_t index = (size_t)(placement - world->placements.items);
@@ -42,31 +42,31 @@ static bool parent_disagrees_anew(const World *world, const Placement *placement
     return parent != NONE && world_find(world, parent, name) != world_find(world->base, parent, name);
 }
 
-static bool find_changed_types(const World *world, const Placement *placement, Changes *changes) {
+static bool find_changed_types(const World *world, const Placement *placement, Staleness *stale) {
     uint32_t count = placement->code->counts[SECTION_TYPES];
-    changes->types = memory_zeroed(count, sizeof(bool));
+    stale->types = memory_zeroed(count, sizeof(bool));
     bool any = false;
     for (uint32_t type = TYPE_OBJECT; type < count; type++) {
         uint32_t node = placement->type_nodes[type];
-        changes->types[type] = node != changes->before->type_nodes[type] || (node != NONE && world->changed[node]) ||
-                               (placement->loader != 0 && parent_disagrees_anew(world, placement, type));
-        any |= changes->types[type];
+        stale->types[type] = node != stale->before->type_nodes[type] || (node != NONE && world->changed[node]) ||
+                             (placement->loader != 0 && parent_disagrees_anew(world, placement, type));
+        any |= stale->types[type];
     }
     return any;
 }
 
-static void find_changed_selectors(const JarCode *code, Changes *changes) {
-    changes->selectors = memory_zeroed(code->counts[SECTION_SELECTORS], sizeof(bool));
+static void find_changed_selectors(const JarCode *code, Staleness *stale) {
+    stale->selectors = memory_zeroed(code->counts[SECTION_SELECTORS], sizeof(bool));
     for (uint32_t selector = 0, count; selector < code->counts[SECTION_SELECTORS]; selector++) {
         const TypeRef *types = code_signature(code, selector, &count);
-        for (uint32_t i = 0; i < count; i++) changes->selectors[selector] |= changes->types[type_index(types[i])];
+        for (uint32_t i = 0; i < count; i++) stale->selectors[selector] |= stale->types[type_index(types[i])];
     }
 }
 
-static bool reference_has_changed(const Changes *changes, Reference reference) {
+static bool reference_has_changed(const Staleness *stale, Reference reference) {
     if (reference.kind == REF_RETURNED_TEXT) return false;
-    return changes->types[type_index(reference.owner)] ||
-           (changes->selectors && reference_is_member(reference) && changes->selectors[reference.selector]);
+    return stale->types[type_index(reference.owner)] ||
+           (stale->selectors && reference_is_member(reference) && stale->selectors[reference.selector]);
 }
 
 /* Resolving is a chain of cache misses, so each link of it is fetched some references ahead. */
@@ -89,17 +89,17 @@ __attribute__((always_inline)) static inline void foresee(const World *world, co
                                               reference_is_field(near), code->selectors[near.selector].key));
 }
 
-static void resolve_references(Hierarchy *hierarchy, Placement *placement, Changes *changes) {
+static void resolve_references(Hierarchy *hierarchy, Placement *placement, Staleness *stale) {
     const JarCode *code = placement->code;
     uint32_t count = code->counts[SECTION_REFERENCES];
-    if (changes->before) changes->references = memory_zeroed(count, sizeof(bool));
-    placement->targets = changes->before ? memory_copy(changes->before->targets, count * sizeof(Target))
-                                         : memory_alloc(count * sizeof(Target));
+    if (stale->before) stale->references = memory_zeroed(count, sizeof(bool));
+    placement->targets = stale->before ? memory_copy(stale->before->targets, count * sizeof(Target))
+                                       : memory_alloc(count * sizeof(Target));
     for (uint32_t i = 0; i < count; i++) {
         Reference reference = code->references[i];
-        if (changes->before) {
-            if (!reference_has_changed(changes, reference)) continue;
-            changes->references[i] = true;
+        if (stale->before) {
+            if (!reference_has_changed(stale, reference)) continue;
+            stale->references[i] = true;
         } else if (i + SELECTOR_LEAD < count) {
             foresee(hierarchy->world, placement, &code->references[i]);
         }
@@ -107,16 +107,16 @@ static void resolve_references(Hierarchy *hierarchy, Placement *placement, Chang
     }
 }
 
-static bool class_is_affected(const JarCode *code, const CodeClass *class, const Changes *changes) {
-    if (!changes->before) return true;
-    bool affected = changes->types[class->type] || (class->nest_host != NONE && changes->types[class->nest_host]);
+static bool class_is_affected(const JarCode *code, const CodeClass *class, const Staleness *stale) {
+    if (!stale->before) return true;
+    bool affected = stale->types[class->type] || (class->nest_host != NONE && stale->types[class->nest_host]);
     for (uint32_t i = class->first_use; i < class->first_use + class->use_count; i++)
-        affected |= changes->references[code->uses[i] & USE_INDEX_MASK];
+        affected |= stale->references[code->uses[i] & USE_INDEX_MASK];
     for (const VerifierCheck *check = code->checks + class->first_check;
          check < code->checks + class->first_check + class->check_count; check++)
-        affected |= changes->types[check->from] || (!(check->to & CHECK_PROTECTED) && changes->types[check->to]);
-    for (uint32_t i = 0; changes->selectors && i < class->method_count; i++)
-        affected |= changes->selectors[code_methods(code, class)[i].selector];
+        affected |= stale->types[check->from] || (!(check->to & CHECK_PROTECTED) && stale->types[check->to]);
+    for (uint32_t i = 0; stale->selectors && i < class->method_count; i++)
+        affected |= stale->selectors[code_methods(code, class)[i].selector];
     return affected;
 }
 
@@ -134,14 +134,14 @@ static void check_class(Scratch *scratch, Placement *placement, uint32_t id) {
     if (placement->loader != 0) loaders_check_class(&scratch->hierarchy, id, failures);
 }
 
-static void check_classes(Scratch *scratch, Placement *placement, const Changes *changes) {
+static void check_classes(Scratch *scratch, Placement *placement, const Staleness *stale) {
     const World *world = scratch->hierarchy.world;
-    Failures earlier = changes->before ? changes->before->failures : (Failures){0};
+    Failures earlier = stale->before ? stale->before->failures : (Failures){0};
     size_t next = 0;
     placement->failures = (Failures){0};
     for (uint32_t id = placement->first_node; id < placement_end(placement); id++) {
         const Node *node = world_node(world, id);
-        bool again = node->defined && class_is_affected(placement->code, node->class, changes);
+        bool again = node->defined && class_is_affected(placement->code, node->class, stale);
         if (again) check_class(scratch, placement, id);
         for (; next < earlier.count && earlier.items[next].caller == id; next++)
             if (node->defined && !again) VEC_PUSH(NULL, &placement->failures, earlier.items[next]);
@@ -151,16 +151,16 @@ static void check_classes(Scratch *scratch, Placement *placement, const Changes 
 static void link_placement(void *context, size_t index, unsigned worker) {
     Linking *linking = context;
     Placement *placement = linking->queue.items[index];
-    Changes changes = {.before = reusable(linking->world, placement)};
-    if (!changes.before || find_changed_types(linking->world, placement, &changes)) {
-        if (changes.before && placement->loader != 0) find_changed_selectors(placement->code, &changes);
+    Staleness stale = {.before = reusable(linking->world, placement)};
+    if (!stale.before || find_changed_types(linking->world, placement, &stale)) {
+        if (stale.before && placement->loader != 0) find_changed_selectors(placement->code, &stale);
         placement->shares_results = false;
-        resolve_references(&linking->scratch[worker].hierarchy, placement, &changes);
-        check_classes(&linking->scratch[worker], placement, &changes);
+        resolve_references(&linking->scratch[worker].hierarchy, placement, &stale);
+        check_classes(&linking->scratch[worker], placement, &stale);
     }
-    free(changes.types);
-    free(changes.references);
-    free(changes.selectors);
+    free(stale.types);
+    free(stale.references);
+    free(stale.selectors);
 }
 
 static int larger_first(const void *a, const void *b) {

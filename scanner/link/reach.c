@@ -1,69 +1,8 @@
-#include "link/reach.h"
+/* The walk from the entry points, surest paths first. */
+#include "link/reach_state.h"
 
 #include "base/text.h"
-#include "link/dispatch.h"
 #include "link/references.h"
-
-/* What each kind of uncertain step adds. */
-enum { COST_BRANCH = 1, COST_DISPATCH = 1, COST_CATCH_ALL = 2, COST_BY_NAME = 3 };
-
-typedef enum { STEP_RUN, STEP_INITIALIZE, STEP_INSTANTIATE, STEP_CALL } StepKind;
-
-typedef struct {
-    uint32_t node;
-    uint32_t index; /* STEP_RUN: a member of the node. STEP_CALL: a reference that the node makes */
-    uint32_t from;  /* the step that led here, or NONE */
-    uint8_t kind, doubt;
-    uint32_t earlier;
-} ReachStep;
-
-/* Doubts are stored as DOUBT_UNREACHED less the doubt, so that fresh memory reads as unreached. */
-typedef uint8_t Certainty;
-
-typedef struct {
-    Certainty initialized, instantiated;
-    Certainty served; /* its service providers are created */
-    bool offered;     /* its methods have been offered to virtual calls */
-    bool is_entry;
-    uint32_t latest_step; /* plus one; the steps at a class are chained through `earlier` */
-} ClassState;
-
-struct Reach {
-    const World *world;
-
-    Dispatch dispatch;
-    Certainty *methods;     /* by member, numbered across placements */
-    Certainty **references; /* by placement, then by reference */
-    ClassState *classes;    /* by node */
-    VEC(ReachStep) steps;
-    unsigned horizon;
-    Ids queues[DOUBT_HORIZON + 1]; /* steps, by doubt */
-    Map services;                  /* the names that have a service file */
-
-    uint64_t initializer_key;
-};
-
-static unsigned plus(unsigned doubt, unsigned cost) {
-    return doubt + cost < DOUBT_GUARDED ? doubt + cost : DOUBT_GUARDED;
-}
-
-/* A sure call on a surely made object is sure too; anywhere else there are likely several receivers. */
-static unsigned after_dispatch(unsigned doubt) {
-    return doubt == DOUBT_CERTAIN ? doubt : plus(doubt, COST_DISPATCH);
-}
-
-static Certainty *certainty_of(const Reach *reach, StepKind kind, uint32_t node, uint32_t index) {
-    switch (kind) {
-    case STEP_RUN: return &reach->methods[world_placement(reach->world, node)->first_member + index];
-    case STEP_INITIALIZE: return &reach->classes[node].initialized;
-    case STEP_INSTANTIATE: return &reach->classes[node].instantiated;
-    default: return &reach->references[world_node(reach->world, node)->placement][index];
-    }
-}
-
-static unsigned doubt_of(const Reach *reach, StepKind kind, uint32_t node, uint32_t index) {
-    return DOUBT_UNREACHED - *certainty_of(reach, kind, node, index);
-}
 
 static void enqueue(Reach *reach, ReachStep step) {
     VEC_PUSH(NULL, &reach->queues[step.doubt], (uint32_t)reach->steps.count);
@@ -114,13 +53,6 @@ static void create_providers(Reach *reach, uint32_t interface, unsigned doubt, u
                                 doubt, from);
     }
     arena_free(&scratch);
-}
-
-static unsigned doubt_at(unsigned doubt, Use use) {
-    if (use & (USE_CATCHES_CLASS | USE_CATCHES_MEMBER)) return DOUBT_GUARDED;
-    return plus(doubt, (use & (USE_CONDITIONAL | USE_IN_LAMBDA) ? COST_BRANCH : 0) +
-                           (use & USE_CATCHES_ALL ? COST_CATCH_ALL : 0) +
-                           ((use & USE_PROBED) && (use & USE_CONDITIONAL) ? DOUBT_OF_PROBE : 0));
 }
 
 static void follow(Reach *reach, uint32_t step, uint32_t position, unsigned doubt) {
@@ -222,7 +154,7 @@ static void start_at_class(Reach *reach, uint32_t node, const JobJar *job) {
         add_step(reach, STEP_RUN, node, class->first_member + class->field_count + i, DOUBT_ENTRY, NONE);
 }
 
-static void start_at_placement(Reach *reach, const Entries *entries, const Placement *placement) {
+static void start_at_placement(Reach *reach, const EntryPoints *entries, const Placement *placement) {
     const World *world = reach->world;
     bool is_entry = false, holds_job = entries_job_in(entries, placement->slot->jar);
     for (uint32_t node = placement->first_node; node < placement_end(placement); node++) {
@@ -284,7 +216,7 @@ __attribute__((always_inline)) static inline void foresee(const Reach *reach, co
     if (step->kind == STEP_CALL) foresee_call(reach, step, lead);
 }
 
-Reach *reach_compute(const World *world, const Entries *entries, unsigned horizon) {
+Reach *reach_compute(const World *world, const EntryPoints *entries, unsigned horizon) {
     Reach *reach = memory_zeroed(1, sizeof *reach);
     reach->world = reach->dispatch.hierarchy.world = world;
     reach->methods = memory_zeroed(world->member_count, sizeof *reach->methods);
@@ -323,71 +255,4 @@ void reach_free(Reach *reach) {
     VEC_FREE(&reach->steps);
     map_free(&reach->services);
     free(reach);
-}
-
-bool reach_is_entry(const Reach *reach, uint32_t node) {
-    return reach->classes[node].is_entry;
-}
-
-unsigned reach_class(const Reach *reach, uint32_t node) {
-    return doubt_of(reach, STEP_INITIALIZE, node, 0);
-}
-
-unsigned reach_service(const Reach *reach, uint32_t interface) {
-    return DOUBT_UNREACHED - reach->classes[interface].served;
-}
-
-/* It takes both an instance and a call. */
-static unsigned doubt_of_bad_call(Reach *reach, const Failure *failure) {
-    unsigned made = doubt_of(reach, STEP_INSTANTIATE, failure->caller, 0);
-    if (made == DOUBT_UNREACHED) return made;
-    uint64_t key = found_key(reach->world, (Found){failure->target, failure->member});
-    uint32_t call = dispatch_find_call(&reach->dispatch, failure->caller, key);
-    if (call == NONE) return DOUBT_UNREACHED;
-    unsigned called = reach->steps.items[call].doubt;
-    return after_dispatch(called > made ? called : made);
-}
-
-unsigned reach_failure(Reach *reach, const Failure *failure) {
-    if (failure_is_of_instances(failure)) return doubt_of_bad_call(reach, failure);
-    if (failure->method == NONE) return reach_class(reach, failure->caller);
-    unsigned doubt = doubt_of(reach, STEP_RUN, failure->caller, failure->method);
-    if (doubt == DOUBT_UNREACHED) return doubt;
-    Use catching =
-        USE_CATCHES_ALL | (failure->kind <= FAILURE_NEEDS_UNLOADABLE ? USE_CATCHES_CLASS : USE_CATCHES_MEMBER);
-    return failure->use & catching ? DOUBT_GUARDED
-                                   : doubt_at(doubt, failure->use & ~(Use)(USE_CATCHES_CLASS | USE_CATCHES_MEMBER));
-}
-
-static const char *step_in_words(Arena *arena, const World *world, const ReachStep *step) {
-    const char *class_name = catalog_dotted(arena, world->catalog, world_node(world, step->node)->name);
-    if (step->kind != STEP_RUN) return class_name;
-    const JarCode *code = world_code(world, step->node);
-    return arena_printf(arena, "%s.%s", class_name, code_selector_name(code, code->members[step->index].selector));
-}
-
-/* A later step to the same place is a surer one. */
-static uint32_t last_step_to(const Reach *reach, const Failure *failure) {
-    StepKind kind = failure_is_of_instances(failure) ? STEP_INSTANTIATE : STEP_INITIALIZE;
-    if (failure->method != NONE) kind = STEP_RUN;
-    uint32_t at = reach->classes[failure->caller].latest_step - 1;
-    while (at != NONE && (reach->steps.items[at].kind != kind ||
-                          (kind == STEP_RUN && reach->steps.items[at].index != failure->method)))
-        at = reach->steps.items[at].earlier;
-    return at;
-}
-
-Strings reach_path(Arena *arena, const Reach *reach, const Failure *failure) {
-    Strings path = {0};
-    for (uint32_t at = last_step_to(reach, failure); at != NONE; at = reach->steps.items[at].from) {
-        const ReachStep *step = &reach->steps.items[at];
-        if (step->kind == STEP_RUN || step->from == NONE)
-            VEC_PUSH(arena, &path, step_in_words(arena, reach->world, step));
-    }
-    for (size_t i = 0; i < path.count / 2; i++) {
-        const char *outer = path.items[path.count - 1 - i];
-        path.items[path.count - 1 - i] = path.items[i];
-        path.items[i] = outer;
-    }
-    return path;
 }

@@ -20,7 +20,7 @@ enum {
 typedef struct Reach Reach;
 
 /* Follows paths up to the horizon, which is at least DOUBT_ENTRY and at most DOUBT_HORIZON. */
-Reach *reach_compute(const World *world, const Entries *entries, unsigned horizon);
+Reach *reach_compute(const World *world, const EntryPoints *entries, unsigned horizon);
 /* Frees what only reach_failure needs, which must not be called again. */
 void reach_shed(Reach *reach);
 void reach_free(Reach *reach);

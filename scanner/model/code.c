@@ -1,6 +1,5 @@
 #include "model/code.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 
 /* A block is this header, then each section in turn, padded to eight bytes, all in this machine's byte order. */
@@ -8,7 +7,7 @@ typedef struct {
     _Alignas(8) uint32_t counts[SECTION_COUNT];
 } BlockHeader;
 
-size_t code_section_item_bytes(CodeSection section) {
+static size_t item_bytes(CodeSection section) {
     static const size_t sizes[SECTION_COUNT] = {sizeof(CodeClass), sizeof(CodeType), sizeof(Selector),
                                                 sizeof(Reference), sizeof(Member),   sizeof(VerifierCheck),
                                                 sizeof(Use),       sizeof(uint32_t), sizeof(char)};
@@ -19,7 +18,7 @@ size_t code_section_item_bytes(CodeSection section) {
 static void lay_out(const uint32_t counts[SECTION_COUNT], uint64_t offsets[SECTION_COUNT + 1]) {
     offsets[0] = sizeof(BlockHeader);
     for (CodeSection i = 0; i < SECTION_COUNT; i++)
-        offsets[i + 1] = offsets[i] + ((uint64_t)counts[i] * code_section_item_bytes(i) + 7) / 8 * 8;
+        offsets[i + 1] = offsets[i] + ((uint64_t)counts[i] * item_bytes(i) + 7) / 8 * 8;
 }
 
 static JarCode *view_of(Arena *arena, const char *block, const uint64_t offsets[SECTION_COUNT + 1]) {
@@ -48,7 +47,7 @@ JarCode *code_assemble(Arena *arena, const void *const sections[SECTION_COUNT], 
     memset(block, 0, sizeof(BlockHeader));
     memcpy(block, counts, SECTION_COUNT * sizeof *counts);
     for (CodeSection i = 0; i < SECTION_COUNT; i++) {
-        size_t size = counts[i] * code_section_item_bytes(i);
+        size_t size = counts[i] * item_bytes(i);
         if (size) memcpy(block + offsets[i], sections[i], size);
         memset(block + offsets[i] + size, 0, offsets[i + 1] - offsets[i] - size);
     }
@@ -131,10 +130,6 @@ JarCode *code_open(Arena *arena, const void *block, size_t block_bytes) {
     lay_out(((const BlockHeader *)block)->counts, offsets);
     JarCode *code = offsets[SECTION_COUNT] == block_bytes ? view_of(arena, block, offsets) : NULL;
     return code && is_in_bounds(code) ? code : NULL;
-}
-
-uint64_t code_selector_key(const char *name, const char *descriptor) {
-    return hash_mix(hash_text(name), hash_text(descriptor));
 }
 
 uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key) {

@@ -7,6 +7,7 @@
 #define JARCLASH_MODEL_CODE_H
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/map.h"
 
 /* Access flags, JVMS 4.1, 4.5 and 4.6. */
@@ -215,8 +216,13 @@ JarCode *code_assemble(Arena *arena, const void *const sections[SECTION_COUNT], 
 /* Points into the block, which must be aligned as an arena's. NULL if any position in it is out of bounds. */
 JarCode *code_open(Arena *arena, const void *block, size_t block_bytes);
 
-uint64_t code_selector_key(const char *name, const char *descriptor);
-size_t code_section_item_bytes(CodeSection section);
+static inline uint64_t code_key_of_hashes(uint64_t name, uint64_t descriptor) {
+    return hash_mix(name, descriptor);
+}
+
+static inline uint64_t code_selector_key(const char *name, const char *descriptor) {
+    return code_key_of_hashes(hash_text(name), hash_text(descriptor));
+}
 
 static inline const char *code_type_name(const JarCode *code, TypeRef type) {
     return code->text + code->types[type_index(type)].name;

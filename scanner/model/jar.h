@@ -93,6 +93,12 @@ const ServiceFile *jar_service(const Jar *jar, const char *interface);
 const ListedClass *listing_find(const JarListing *listing, const char *class_name);
 /* Adds the dotted name of a listed class. */
 void listing_add_class_name(Buffer *buffer, const char *package, const char *simple_name);
+/* The jar itself, or the outermost one that it is nested in. */
+static inline const Jar *jar_file(const Jar *jar) {
+    while (jar->outer) jar = jar->outer;
+    return jar;
+}
+
 bool jars_contain(const Jars *jars, const Jar *jar);
 
 #endif

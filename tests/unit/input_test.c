@@ -5,6 +5,7 @@
 #include "sample_folder.h"
 
 #include <criterion/criterion.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -93,16 +94,13 @@ Test(input, entries_are_read_from_every_kind_of_jar_until_nesting_passes_its_lim
     VEC_PUSH(&arena, &jars, library_add(library, "in.jar"));
     for (int depth = 1; depth <= 5; depth++)
         VEC_PUSH(&arena, &jars, library_add_nested(library, *VEC_LAST(&jars), "in.jar"));
-    library_load(library, &jars, LOAD_LISTING);
-    Buffer contents = {0};
+    library_load(library, &jars, LOAD_LISTING | LOAD_CODE);
+    uint32_t crc = libdeflate_crc32(0, "first", strlen("first"));
     for (size_t i = 0; i + 1 < jars.count; i++) {
-        cr_assert(library_read_entry(library, jars.items[i], "p/A.class", &contents, &error), "%s", error.message);
-        cr_assert_str_eq(buffer_text(&contents), "first");
-        cr_assert_eq(listing_find(&jars.items[i]->listing, "p.A")->crc,
-                     listing_find(&jars.items[0]->listing, "p.A")->crc);
+        cr_assert_eq(listing_find(&jars.items[i]->listing, "p.A")->crc, crc);
+        cr_assert_eq(jars.items[i]->code->classes->content_hash, hash_text("first"));
     }
     cr_assert_not_null(strstr((*VEC_LAST(&jars))->facts.damage, "nested deeper"));
-    cr_assert_not(library_read_entry(library, jars.items[2], "p/B.class", &contents, &error));
-    buffer_free(&contents);
+
     cr_assert(library_close(library, &error));
 }
