@@ -63,6 +63,9 @@ JarCode *samples_parse(Arena *arena, Reader *reader, const Jar *jar, SampleNames
     if (container_open(&container, jar, NULL, (EntryFilter){.wants = is_wanted, .context = &wanted}, &ignored))
         parse_all(reader, &container, wanted.multi_release);
     *failed = container_failure(&container);
+    /* Before closing, so that the container's blocks do not end the heap: malloc would give their pages back, and the
+     * next jar would fault them in again. */
+    JarCode *code = code_builder_finish(arena, reader_builder(reader));
     container_close(&container);
-    return code_builder_finish(arena, reader_builder(reader));
+    return code;
 }
