@@ -122,9 +122,15 @@ static void add_classes(Which *which) {
     }
 }
 
-/* So that no worker is left with a long task, and each one's buffers need not grow after its first. */
+/* Passing over an entry of the jar's directory takes about as long as a dozen bytes of a class do. */
+static uint64_t sample_cost(const Sample *sample) {
+    enum { BYTES_PER_ENTRY = 12 };
+    return sample->class_bytes + (uint64_t)sample->jar.facts.class_count * BYTES_PER_ENTRY;
+}
+
+/* So that no worker is left with a long task, and each one's buffers seldom grow after its first. */
 static int largest_first(const void *first, const void *second) {
-    return COMPARE((*(Sample *const *)second)->class_bytes, (*(Sample *const *)first)->class_bytes);
+    return COMPARE(sample_cost(*(Sample *const *)second), sample_cost(*(Sample *const *)first));
 }
 
 static void parse_sample(void *context, size_t index, unsigned worker) {
