@@ -11,7 +11,8 @@ typedef struct {
     JarRecord record;
     uint64_t key;
     Buffer result;
-    size_t bytes;
+    size_t bytes; /* that it owns, which a jar's code is not */
+
 } Job;
 
 typedef VEC(Job) Jobs;
@@ -114,8 +115,10 @@ static void drop_gone_jars(Writer *writer) {
 static void write_in_batches(Writer *writer, Jobs *jobs) {
     for (size_t first = 0; first < jobs->count;) {
         Jobs batch = {jobs->items + first, 0, 0};
-        for (size_t bytes = 0; first < jobs->count && bytes < (size_t)2 * BATCH_BYTES; batch.count++)
-            bytes += jobs->items[first++].bytes;
+        for (size_t bytes = 0; first < jobs->count && bytes < (size_t)2 * BATCH_BYTES; batch.count++) {
+            const Job *job = &jobs->items[first++];
+            bytes += job->bytes + (job->record.jar.code ? job->record.jar.code->block_bytes : 0);
+        }
         transact(writer, write_jobs, &batch);
         VEC_EACH (job, &batch) {
             rows_free_record(&job->record);
@@ -161,10 +164,11 @@ static void add(Writer *writer, const Job *job) {
     wake_and_unlock(writer);
 }
 
+/* Code waits for a flush. It costs no memory meanwhile, and linking leaves a core idle at times, as parsing does not.
+ */
 void writer_add_jar(Writer *writer, const Jar *jar) {
     Job job = {.record = rows_prepare(jar)};
-    job.bytes = job.record.facts.count + job.record.names.count + job.record.contents.count +
-                (jar->code ? jar->code->block_bytes : 0);
+    job.bytes = job.record.facts.count + job.record.names.count + job.record.contents.count;
     add(writer, &job);
 }
 

@@ -37,11 +37,12 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
         members += tag >= CONSTANT_FIELD && tag <= CONSTANT_INTERFACE_METHOD;
         at += big_endian_u16(class_bytes + at + 1) & -(size_t)(tag == CONSTANT_UTF8);
         at += pool_entry_bytes[tag];
-        if (pool_entry_bytes[tag] == 0) {
+        if (pool_entry_bytes[tag] - 1U < sizeof(uint64_t)) continue;
+        if (!pool_takes_two_slots(tag)) {
             pool_fail(pool, "unknown kind of constant");
             return;
         }
-        if (pool_takes_two_slots(tag)) constants[++index] = (Constant){0};
+        constants[++index] = (Constant){0};
     }
     cursor_take(cursor, index < count ? SIZE_MAX : at - start);
     if (cursor->failed) return;
