@@ -117,7 +117,7 @@ static void read_bodies(ClassReader *reader, const CodeClass *class, size_t clas
     CodeTables *tables = reader->pool.tables;
     reader->body.pool = &reader->pool;
     reader->body.extends_object = class->super == TYPE_OBJECT;
-    frames_start_class(&reader->body.frames, &reader->pool, class->type, class_bytes);
+    frames_start_class(&reader->body.frames, &reader->pool, class, class_bytes);
     for (uint32_t i = 0; i < class->method_count && !reader->pool.fault; i++) {
         Member *method = &tables->members.items[class->first_member + class->field_count + i];
         method->first_use = (uint32_t)tables->uses.count;

@@ -17,9 +17,10 @@ static bool spend(Frames *frames, size_t slots) {
     return frames->work_left > 0;
 }
 
-void frames_start_class(Frames *frames, Pool *pool, TypeRef this_class, size_t class_bytes) {
+void frames_start_class(Frames *frames, Pool *pool, const CodeClass *class, size_t class_bytes) {
     frames->pool = pool;
-    frames->this_class = this_class;
+    frames->class = class;
+    frames->this_class = class->type;
     frames->first_check = (uint32_t)pool->tables->checks.count;
     frames->work_left = class_bytes * WORK_PER_CLASS_BYTE;
 }
@@ -122,9 +123,20 @@ void frames_read_map(Frames *frames, Span code, Span stack_map) {
     }
 }
 
+static bool is_direct_supertype(const Frames *frames, TypeRef type) {
+    enum { MOST_INTERFACES_SEARCHED = 16 };
+    const uint32_t *interfaces = frames->pool->tables->lists.items + frames->class->first_listed;
+    bool found = type == frames->class->super;
+    for (uint32_t i = 0; i < frames->class->interface_count && i < MOST_INTERFACES_SEARCHED; i++)
+        found |= interfaces[i] == type;
+    return found;
+}
+
+/* A class that loads at all is assignable to its own supertypes. */
 void frames_require_differing(Frames *frames, TypeRef from, TypeRef to) {
     if (type_dimensions(from) != type_dimensions(to)) return;
     VerifierCheck check = {type_index(from), type_index(to)};
+    if (check.from == frames->this_class && is_direct_supertype(frames, check.to)) return;
     if (check.from > TYPE_OBJECT && check.to > TYPE_OBJECT)
         tables_check(frames->pool->tables, frames->first_check, check);
 }

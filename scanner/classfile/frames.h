@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Pool *pool;
+    const CodeClass *class;
     TypeRef this_class;
     uint32_t first_check; /* of the class */
     VEC(Frame) frames;
@@ -31,7 +32,7 @@ typedef struct {
     uint16_t frame_at[UINT16_MAX + 1]; /* by pc: a position in `frames`, or what an earlier method left */
 } Frames;
 
-void frames_start_class(Frames *frames, Pool *pool, TypeRef this_class, size_t class_bytes);
+void frames_start_class(Frames *frames, Pool *pool, const CodeClass *class, size_t class_bytes);
 /* `signature` is a position in `lists`. */
 void frames_start_method(Frames *frames, uint32_t signature, bool is_static);
 /* Then, with the body of the method's StackMapTable if it has one. */

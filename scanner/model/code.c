@@ -132,16 +132,6 @@ JarCode *code_open(Arena *arena, const void *block, size_t block_bytes) {
     return code && is_in_bounds(code) ? code : NULL;
 }
 
-uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key) {
-    const Member *first = field ? code->members + class->first_member : code_methods(code, class);
-    const Member *end = first + (field ? class->field_count : class->method_count),
-                 *at = code_likely_member(code, class, field, key);
-    while (at > first && at[-1].key >= (uint32_t)key) at--;
-    for (; at < end && at->key <= (uint32_t)key; at++)
-        if (at->key == (uint32_t)key && code->selectors[at->selector].key == key) return (uint32_t)(at - code->members);
-    return NONE;
-}
-
 static void write_type(const JarCode *code, TypeRef type, Buffer *out) {
     for (uint32_t i = 0; i < type_dimensions(type); i++) buffer_add_char(out, '[');
     bool named = type_index(type) >= TYPE_OBJECT;

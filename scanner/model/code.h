@@ -255,7 +255,15 @@ static inline const Member *code_likely_member(const JarCode *code, const CodeCl
 }
 
 /* The position in `members` of the field or method that the class itself declares, or NONE. */
-uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key);
+static inline uint32_t code_find_member(const JarCode *code, const CodeClass *class, bool field, uint64_t key) {
+    const Member *first = field ? code->members + class->first_member : code_methods(code, class);
+    const Member *end = first + (field ? class->field_count : class->method_count),
+                 *at = code_likely_member(code, class, field, key);
+    while (at > first && at[-1].key >= (uint32_t)key) at--;
+    for (; at < end && at->key <= (uint32_t)key; at++)
+        if (at->key == (uint32_t)key && code->selectors[at->selector].key == key) return (uint32_t)(at - code->members);
+    return NONE;
+}
 
 /* As in a class file: "(I)Ljava/lang/String;". */
 void code_write_descriptor(const JarCode *code, uint32_t selector, Buffer *out);
