@@ -64,11 +64,12 @@ static inline uint32_t tables_signature(CodeTables *tables, HashedText descripto
     return position == NONE ? NONE : memo_intern(&tables->signature_memo, slot, descriptor.hash, position);
 }
 
-/* All kinds of reference to one member lie side by side, so that they can be fetched before the kind is known. */
+/* The references that one class makes to another are mostly new together, and so get slots that lie together. Those
+ * to one member are neighbours, so that they can be fetched before the kind is known. */
 static inline MemoSlot *tables_reference_slot(const CodeTables *tables, ReferenceKind kind, TypeRef owner,
                                               uint32_t selector) {
-    uint64_t hash = ((uint64_t)selector << 32 | owner) * UINT64_C(0x9e3779b97f4a7c15);
-    return memo_slot(&tables->reference_memo, (hash >> 40) ^ (kind < REF_NEW ? kind % 4 : kind));
+    return memo_slot(&tables->reference_memo,
+                     kind < REF_NEW ? owner * UINT32_C(0x9e3779b1) + selector + kind % 2 : owner * 4 + kind);
 }
 
 static inline uint32_t tables_reference(CodeTables *tables, ReferenceKind kind, TypeRef owner, uint32_t selector) {
