@@ -173,6 +173,15 @@ static void declare_first(Rebuild *rebuild, const Dependency *node) {
             node->coordinates.artifact);
 }
 
+static void add_named_by(Arena *arena, const Slots *from, const Jar *jar, Slots *slots) {
+    if (!jar->facts.class_path.count) return;
+    VEC_EACH (old, from) {
+        if (old->named_by != jar) continue;
+        VEC_PUSH(arena, slots, *old);
+        add_named_by(arena, from, old->jar, slots);
+    }
+}
+
 /* The job's own slots stay first, and what a manifest names stays after its jar. */
 static void relist(Edit *edit, const Project *project) {
     Loader *loader = &edit->deployment.loaders.items[0];
@@ -185,9 +194,7 @@ static void relist(Edit *edit, const Project *project) {
     VEC_EACH (slot, &listed) {
         slot->is_engine = engine && slot->jar == engine;
         VEC_PUSH(edit->arena, &slots, *slot);
-        if (!slot->jar->facts.class_path.count) continue;
-        VEC_EACH (old, &loader->slots)
-            if (old->named_by == slot->jar) VEC_PUSH(edit->arena, &slots, *old);
+        add_named_by(edit->arena, &loader->slots, slot->jar, &slots);
     }
     loader->slots = slots;
     edit->deployment.project = project;

@@ -77,6 +77,18 @@ Test(change_project, dropping_takes_the_branch_and_says_what_a_tree_cannot_show)
     cr_assert(step.unchecked.count == 1 && !step.operations.count);
 }
 
+Test(change_project, jars_that_manifests_name_stay_behind_their_dependency) {
+    Deployment deployment = project(TREE LAST, NULL);
+    Slots *slots = &deployment.loaders.items[0].slots;
+    for (const char *const *name = (const char *[]){"near", "far", NULL}; *name; name++) {
+        Jar *naming = VEC_LAST(slots)->jar;
+        VEC_PUSH(&arena, &naming->facts.class_path, *name);
+        VEC_PUSH(&arena, slots, (Slot){.jar = jar_for((Coordinates){"g", *name, "1", NULL}), .named_by = naming});
+    }
+    make(&deployment, (Change){.action = ACTION_REMOVE, .jar = named(&deployment, "hive")},
+         "flink-1 hudi-1 near-1 far-1");
+}
+
 Test(change_project, omitted_nodes_win_instead) {
     Deployment deployment = project(TREE OMITTED LAST, NULL);
     Step step = make(&deployment, (Change){.action = ACTION_REMOVE, .jar = named(&deployment, "hive")},
