@@ -21,7 +21,7 @@ fuzz: $(BUILD)/jarclash
 fuzz-targets: $(FUZZ:%=$(BUILD)/%_fuzz)
 
 .SECONDARY: $(FUZZ:%=$(BUILD)/tests/fuzz/%_fuzz.o)
-$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libjarclash.a
+$(BUILD)/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(OWN_LDLIBS) $(LDLIBS)
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d)
