@@ -7,9 +7,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 2048, LARGEST_BLOCK_BYTES = 32 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -57,20 +54,6 @@ void *memory_copy(const void *block, size_t size) {
     void *copy = memory_alloc(size);
     if (size) memcpy(copy, block, size);
     return copy;
-}
-
-void *memory_expect_short_run(void) {
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-    enum { HEAP_BYTES = 4 * HUGE_PAGE_BYTES };
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 2 * HEAP_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_BYTES);
-    /* What lies before the first huge page stays allocated and untouched, so that malloc goes on from there. */
-    char *block = checked(malloc(HEAP_BYTES), HEAP_BYTES);
-    return memory_resize(block, -(uintptr_t)block % HUGE_PAGE_BYTES);
-#else
-    return NULL;
-#endif
 }
 
 static char *add_block(Arena *arena, size_t size) {

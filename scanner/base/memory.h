@@ -15,11 +15,6 @@ __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t size);
 __attribute__((returns_nonnull)) void *memory_copy(const void *block, size_t size);
 
-/* For a run with a few milliseconds left, a fifth of which would go on page faults: has every thread's next few
- * megabytes come from huge pages, where the C library allows. From then on memory_zeroed writes all of a large block.
- * Free the result last. */
-void *memory_expect_short_run(void);
-
 /* Owns everything allocated from it until arena_free. Starts as {0}. One thread at a time. */
 typedef struct {
     struct ArenaBlock *blocks;

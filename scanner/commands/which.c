@@ -31,7 +31,6 @@ typedef struct {
     VEC(Sample *) samples;
     Jar **sample_of;        /* by jar id */
     const char *superclass; /* of the last class compared, or NULL */
-    void *heap_padding;
 } Which;
 
 static void add_jars(Which *which, const Jars *jars, Map *seen) {
@@ -147,19 +146,6 @@ static void parse_sample(void *context, size_t index, unsigned worker) {
     }
 }
 
-static void parse_samples(Which *which) {
-    enum { FEWEST_BYTES = 256 << 10, MOST_BYTES = 16 << 20 };
-    uint64_t bytes = 0;
-    VEC_EACH (sample, &which->samples) bytes += (*sample)->class_bytes;
-    /* From the index, this is most of the run. The parsers come first: their tables are large and hardly touched. */
-    if (!which->jars.count && bytes >= FEWEST_BYTES && bytes <= MOST_BYTES) {
-        library_expect_samples(which->library, which->samples.count);
-        which->heap_padding = memory_expect_short_run();
-    }
-    VEC_SORT(&which->samples, largest_first);
-    workers_run(which->options->threads, which->samples.count, parse_sample, which);
-}
-
 static const char *why_it_cannot_load(Which *which, const Jar *jar, Variant parsed) {
     Arena *arena = &which->answer->arena;
     if (jar_is_dropped(jar, which->jdk ? which->jdk->release : 0))
@@ -195,7 +181,8 @@ static void compare_copies(Which *which) {
 /* A superclass is shown only if its copies differ in API. */
 static void answer_matches(Which *which, bool inherited) {
     add_classes(which);
-    parse_samples(which);
+    VEC_SORT(&which->samples, largest_first);
+    workers_run(which->options->threads, which->samples.count, parse_sample, which);
     compare_copies(which);
     WhichClass *first = which->answer->classes.items;
     first->inherited = inherited;
@@ -253,6 +240,5 @@ bool which_run(const ScanOptions *options, const char *query, WhichAnswer *answe
     Error closing;
     if (!library_close(which.library, &closing) && searched) searched = FAIL(error, "%s", closing.message);
     arena_free(&which.scratch);
-    free(which.heap_padding);
     return searched;
 }

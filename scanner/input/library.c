@@ -236,10 +236,6 @@ void library_describe(Library *library, const Jars *jars) {
     library_load(library, jars, library->will_link && some_new ? LOAD_CODE : LOAD_FACTS);
 }
 
-void library_expect_samples(Library *library, size_t jar_count) {
-    for (unsigned i = 0; i < library->threads && i < jar_count; i++) reader_builder(&library->readers[i]);
-}
-
 JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker) {
     bool failed;
     JarCode *code = samples_parse(arena, &library->readers[worker], jar, names, &failed);

@@ -45,8 +45,6 @@ static inline uint64_t sample_length_bit(size_t name_length) {
 /* The key by which a sampled class was asked for. */
 uint64_t sample_name_hash(const JarCode *code, const CodeClass *class);
 
-/* Makes the workers' parsers now, and not when each is first needed. */
-void library_expect_samples(Library *library, size_t jar_count);
 /* The API of those of the classes that can be found, in all their releases. The jar must have its facts. `worker` is
  * as in a WorkerTask. */
 JarCode *library_sample(Arena *arena, Library *library, const Jar *jar, SampleNames names, unsigned worker);
