@@ -147,8 +147,10 @@ static Cursor take_string(Cursor *json) {
     return string;
 }
 
+/* A ZIP entry's name has at most NAME_MAX_BYTES. */
+enum { NAME_MAX_BYTES = UINT16_MAX, ESCAPE_BYTES = sizeof "\\u0000" - 1 };
+
 static void unescape(char *name) {
-    enum { ESCAPE_BYTES = sizeof "\\u0000" - 1 };
     char *to = strchr(name, '\\');
     if (!to) return;
     for (const char *from = to; *from;) {
@@ -178,9 +180,12 @@ bool records_decode_package(Arena *arena, Cursor names, Cursor contents, ListedP
         cursor_take(&names, strlen(":["));
         do {
             Cursor ending = take_string(&names);
-            if (names.failed || package->class_count == count || cursor_left(&stem) > UINT16_MAX) return false;
+            if (names.failed || package->class_count == count ||
+                cursor_left(&stem) > (size_t)NAME_MAX_BYTES * ESCAPE_BYTES)
+                return false;
             ListedClass *class = &package->classes[package->class_count++];
             class->simple_name = join_name(arena, stem, ending);
+            if (strlen(class->simple_name) > NAME_MAX_BYTES) return false;
             class->crc = cursor_u32(&contents);
             class->size = (uint32_t)take_number(&contents);
         } while (cursor_u8(&names) == ',');

@@ -43,6 +43,18 @@ Test(records, facts_survive_and_every_truncation_is_refused) {
     buffer_free(&record);
 }
 
+Test(records, the_longest_name_survives_however_much_of_it_is_escaped) {
+    char *name = memset(arena_alloc(&arena, UINT16_MAX + 1), '\1', UINT16_MAX);
+    ListedPackage package = {"p", &(ListedClass){name, 0, 0}, 1}, back;
+    Buffer names = {0}, contents = {0};
+    records_encode_package(&package, &names, &contents);
+    cr_assert(records_decode_package(&arena, cursor_over(names.items, names.count - 1),
+                                     cursor_over(contents.items, contents.count), &back));
+    cr_assert_eq(strcmp(back.classes[0].simple_name, name), 0);
+    buffer_free(&names);
+    buffer_free(&contents);
+}
+
 Test(records, seeded_packages_survive_and_are_json) {
     static const char alphabet[] = "Aa$$\"\\\1,]u0";
     uint64_t random = 1;
