@@ -88,7 +88,8 @@ static bool read_object(const Reader *reader, const Field *fields, const cJSON *
     for (const Field *field = fields; field->key; field++) {
         const cJSON *member =
             next && text_equal(next->string, field->key) ? next : cJSON_GetObjectItemCaseSensitive(json, field->key);
-        if (member) next = member->next;
+        /* Past a key that is out of turn, the next could be a repeat, and everywhere else the first counts. */
+        if (member) next = member == next ? next->next : NULL;
         if (!read_field(reader, field, member, record + field->offset))
             return FAIL(reader->error, ".%s%s", field->key, reader->error->message);
     }

@@ -181,6 +181,17 @@ Test(json, a_report_of_only_the_public_fields_opens) {
     report_free(&report);
 }
 
+Test(json, of_a_repeated_key_the_first_counts) {
+    const char *json =
+        "{\"findings\": [{\"rule\": \"logging\", \"severity\": \"note\", \"message\": \"m\", \"fingerprint\": \"f\"}], "
+        "\"schema\": 1, \"findings\": []}";
+    Report report = {0};
+    Error error;
+    cr_assert(report_json_read(json, strlen(json), "old.json", &report, &error), "%s", error.message);
+    cr_assert_eq(report.findings.count, 1);
+    report_free(&report);
+}
+
 Test(symbols, read_as_java) {
     Arena arena = {0};
     cr_assert_str_eq(symbol_show(&arena, "a.B$C#f:(I[[Lx/y/Z$W;J)Lx/R;", false), "a.B$C.f(int, Z$W[][], long)");
