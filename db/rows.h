@@ -25,7 +25,7 @@ typedef struct {
 /* Also sets the jar's size. */
 JarRow rows_read_facts(Connection *connection, Arena *arena, Jar *jar);
 bool rows_read_listing(Connection *connection, Arena *arena, JarRow row, JarListing *listing);
-/*  NULL if it is absent or damaged. */
+/* NULL if it is absent or damaged. */
 JarCode *rows_read_code(Connection *connection, Arena *arena, JarRow row, const Jar *jar);
 bool rows_read_result(Connection *connection, Arena *arena, uint64_t key, Cursor *result);
 

@@ -12,7 +12,6 @@ typedef struct {
     uint64_t key;
     Buffer result;
     size_t bytes; /* that it owns, which a jar's code is not */
-
 } Job;
 
 typedef VEC(Job) Jobs;

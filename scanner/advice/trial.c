@@ -77,7 +77,6 @@ void trial_free(Trial *trial) {
 void trial_examine(Trial *trial) {
     if (trial->examined) return;
     diagnosis_rank(trial->diagnosis);
-
     note_errors(trial);
 }
 

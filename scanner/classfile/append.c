@@ -34,8 +34,7 @@ static void shift_list(const Shift *shift, CodeTables *tables, uint32_t first, u
 }
 
 static void shift_class(const Shift *shift, CodeTables *tables, CodeClass *class) {
-    shift_list(shift, tables, class->first_listed,
-               (uint32_t) class->interface_count + class->nest_member_count + class->permitted_count);
+    shift_list(shift, tables, class->first_listed, code_listed_count(class));
     class->type = shifted_type(shift, class->type);
     class->super = shifted_type(shift, class->super);
     class->nest_host = shifted_type(shift, class->nest_host);

@@ -75,7 +75,7 @@ CodeClass copy_class(CodeTables *tables, const JarCode *source, uint32_t class_i
     to.first_member = (uint32_t)tables->members.count;
     to.first_use = (uint32_t)tables->uses.count;
     to.first_check = (uint32_t)tables->checks.count;
-    for (uint32_t i = 0; i < (uint32_t)from->interface_count + from->nest_member_count + from->permitted_count; i++) {
+    for (uint32_t i = 0; i < code_listed_count(from); i++) {
         TypeRef listed = copy_type(tables, source, source->lists[from->first_listed + i]);
         VEC_PUSH(NULL, &tables->lists, listed);
     }

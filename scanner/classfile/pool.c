@@ -37,6 +37,7 @@ void pool_read(Pool *pool, const uint8_t *class_bytes, Cursor *cursor) {
         members += tag >= CONSTANT_FIELD && tag <= CONSTANT_INTERFACE_METHOD;
         at += big_endian_u16(class_bytes + at + 1) & -(size_t)(tag == CONSTANT_UTF8);
         at += pool_entry_bytes[tag];
+        /* One test passes all but an unknown tag, whose size of 0 wraps, and the two wide ones. */
         if (pool_entry_bytes[tag] - 1U < sizeof(uint64_t)) continue;
         if (!pool_takes_two_slots(tag)) {
             pool_fail(pool, "unknown kind of constant");

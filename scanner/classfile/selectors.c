@@ -66,7 +66,6 @@ static void append_fresh(const Selectors *selectors, Pool *pool) {
 }
 
 void selectors_resolve(Selectors *selectors, Pool *pool) {
-    selectors->fresh.count = 0;
     if (selectors->namings.count == 0) return;
     hash_texts(selectors, pool);
     if (pool->fault) return;

@@ -190,7 +190,7 @@ static void run_task(void *context, size_t position, unsigned worker) {
     Load *load = context;
     Library *library = load->library;
     if (position >= load->tasks.count) {
-        parsing_help(library->parsing, &library->readers[worker].builder);
+        parsing_help(library->parsing, reader_builder(&library->readers[worker]));
         return;
     }
     Task task = load->tasks.items[position];

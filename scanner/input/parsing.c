@@ -115,7 +115,6 @@ static void join_pieces(Parsing *parsing, Piece *pieces, CodeBuilder *builder, C
 
 JarCode *parsing_run(Arena *arena, Parsing *parsing, CodeBuilder *builder, Container *container,
                      const StoredClasses *classes) {
-
     JarWork work = {container, classes, twins_find(&parsing->twins, classes)};
     Piece front = {.work = &work, .end = classes->count};
     code_builder_expect(builder, classes->count);
@@ -167,13 +166,12 @@ static void parse_apart(Parsing *parsing, Piece *piece, CodeBuilder *builder) {
     pthread_cond_broadcast(&parsing->changed);
 }
 
-void parsing_help(Parsing *parsing, CodeBuilder **builder) {
+void parsing_help(Parsing *parsing, CodeBuilder *builder) {
     pthread_mutex_lock(&parsing->lock);
     while (parsing->jars_to_come) {
         Piece *piece = split_off(parsing);
-        if (piece && !*builder) *builder = code_builder_new();
         if (piece)
-            parse_apart(parsing, piece, *builder);
+            parse_apart(parsing, piece, builder);
         else
             pthread_cond_wait(&parsing->changed, &parsing->lock);
     }

@@ -19,8 +19,8 @@ JarCode *parsing_run(Arena *arena, Parsing *parsing, CodeBuilder *builder, Conta
 /* Before threads start: how many calls of parsing_tick_off will come, one for each jar, whether or not it is parsed. */
 void parsing_await(Parsing *parsing, size_t jar_count);
 void parsing_tick_off(Parsing *parsing);
-/* Parses parts of other threads' jars until all are ticked off. It makes the builder if it needs one. */
-void parsing_help(Parsing *parsing, CodeBuilder **builder);
+/* Parses parts of other threads' jars until all are ticked off. */
+void parsing_help(Parsing *parsing, CodeBuilder *builder);
 
 /* Adds a damaged class for an entry that gave this status. */
 void parsing_add_unread(CodeBuilder *builder, ClassEntry as, EntryStatus status);

@@ -89,7 +89,6 @@ static JarReading read_once(Reader *reader, const Jar *jar, Parsing *parsing) {
 }
 
 JarReading reader_read(Reader *reader, const Jar *jar, const JarStatus *status, Parsing *parsing) {
-
     JarStatus before = *status;
     for (unsigned attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
         if (before.problem) {

@@ -11,7 +11,6 @@ void catalog_init(Catalog *catalog, Jdk *jdk, unsigned threads) {
 
 void catalog_free(Catalog *catalog) {
     VEC_EACH (each, &catalog->units) {
-
         free((*each)->names);
         free((*each)->masks);
         free(*each);
@@ -50,7 +49,6 @@ static Unit *add_unit(Catalog *catalog, Jar *jar, const JarCode *code) {
 }
 
 static void intern_names(Catalog *catalog, Unit *unit) {
-
     const JarCode *code = unit->code;
     uint32_t count = code->counts[SECTION_TYPES];
     unit->names = memory_alloc(count * sizeof *unit->names);

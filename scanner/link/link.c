@@ -31,10 +31,8 @@ typedef struct {
 } Staleness;
 
 static const Placement *reusable(const World *world, const Placement *placement) {
-    size_t index = (size_t)(placement - world->placements.items);
-    if (!world->base || index >= world->base->placements.count) return NULL;
-    const Placement *before = &world->base->placements.items[index];
-    return before->slot ? before : NULL;
+    const Placement *before = world_placement_in_base(world, placement);
+    return before && before->slot ? before : NULL;
 }
 
 static bool parent_disagrees_anew(const World *world, const Placement *placement, uint32_t type) {

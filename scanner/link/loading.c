@@ -169,10 +169,8 @@ static void load(Loading *loading, uint32_t first) {
 
 /* Marks the classes that win anew, or whose own supertypes are other copies than in the base. */
 static void mark_rebased(World *world, const Placement *placement) {
-    size_t index = (size_t)(placement - world->placements.items);
-    const uint32_t *now = placement->type_nodes, *before = world->base && index < world->base->placements.count
-                                                               ? world->base->placements.items[index].type_nodes
-                                                               : NULL;
+    const Placement *in_base = world_placement_in_base(world, placement);
+    const uint32_t *now = placement->type_nodes, *before = in_base ? in_base->type_nodes : NULL;
     for (uint32_t id = placement->first_node; id < placement_end(placement); id++) {
         const CodeClass *class = &placement->code->classes[id - placement->first_node];
         bool changed = !before || now[class->type] != before[class->type];

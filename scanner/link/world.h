@@ -30,7 +30,6 @@ typedef struct {
     bool defined;    /* its loader gives this copy for the name */
     bool stand_in;   /* for a class of an unknown JDK */
     bool incomplete; /* it has a stand-in above it, other than Object, so its members are not all known */
-
 } Node;
 
 typedef enum {
@@ -128,6 +127,12 @@ static inline bool world_is_hudi(const World *world, uint32_t node) {
 
 static inline bool world_loads(const World *world, uint32_t node) {
     return node != NONE && world_node(world, node)->defined && world_node(world, node)->fault == LOAD_OK;
+}
+
+/* The same placement in the base, present there or not; NULL if the base never had it. */
+static inline const Placement *world_placement_in_base(const World *world, const Placement *placement) {
+    size_t index = (size_t)(placement - world->placements.items);
+    return world->base && index < world->base->placements.count ? &world->base->placements.items[index] : NULL;
 }
 
 static inline uint32_t placement_end(const Placement *placement) {

@@ -67,7 +67,7 @@ static bool is_class(const JarCode *code, uint32_t type) {
 }
 
 static bool class_is_in_bounds(const JarCode *code, const CodeClass *class) {
-    uint32_t listed = (uint32_t) class->interface_count + class->nest_member_count + class->permitted_count;
+    uint32_t listed = code_listed_count(class);
     bool sound =
         is_class(code, class->type) && (class->super == NONE || is_class(code, class->super)) &&
         (class->nest_host == NONE || is_class(code, class->nest_host)) && class->damage <= CLASS_TAMPERED &&

@@ -236,6 +236,11 @@ static inline const Member *code_methods(const JarCode *code, const CodeClass *c
     return code->members + class->first_member + class->field_count;
 }
 
+/* How many types stand in `lists` from its `first_listed` on. */
+static inline uint32_t code_listed_count(const CodeClass *class) {
+    return (uint32_t) class->interface_count + class->nest_member_count + class->permitted_count;
+}
+
 static inline Reference code_use(const JarCode *code, uint32_t use) {
     return code->references[code->uses[use] & USE_INDEX_MASK];
 }

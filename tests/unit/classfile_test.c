@@ -7,13 +7,18 @@
 static const SampleClass caller = {"p/A", "java/lang/Object", 0, "run", "q/B", "call", NULL};
 static const ClassEntry entry = {"p/A", 3, 0};
 
+static JarCode *parse_copies(Arena *arena, const Buffer *bytes, int copies) {
+    CodeBuilder *builder = code_builder_new();
+    for (int i = 0; i < copies; i++) code_builder_parse(builder, entry, bytes->items, bytes->count);
+    JarCode *code = code_builder_finish(arena, builder);
+    code_builder_free(builder);
+    return code;
+}
+
 static JarCode *parse_sample(Arena *arena) {
     Buffer bytes = {0};
     sample_class_write(&caller, &bytes);
-    CodeBuilder *builder = code_builder_new();
-    code_builder_parse(builder, entry, bytes.items, bytes.count);
-    JarCode *code = code_builder_finish(arena, builder);
-    code_builder_free(builder);
+    JarCode *code = parse_copies(arena, &bytes, 1);
     buffer_free(&bytes);
     return code;
 }
@@ -68,12 +73,9 @@ Test(classfile, a_malformed_descriptor_fails_every_class_that_has_it) {
     odd.descriptor = "(Q)V";
     Buffer bytes = {0};
     sample_class_write(&odd, &bytes);
-    CodeBuilder *builder = code_builder_new();
-    for (int i = 0; i < 2; i++) code_builder_parse(builder, entry, bytes.items, bytes.count);
-    JarCode *code = code_builder_finish(&arena, builder);
+    JarCode *code = parse_copies(&arena, &bytes, 2);
     for (int i = 0; i < 2; i++) cr_assert_str_eq(code->text + code->classes[i].damage_reason, "malformed descriptor");
     cr_assert_not_null(code_open(&arena, code->block, code->block_bytes));
-    code_builder_free(builder);
     buffer_free(&bytes);
     arena_free(&arena);
 }
@@ -85,9 +87,8 @@ Test(classfile, a_descriptor_with_a_nul_in_a_name_can_be_copied) {
     Buffer bytes = {0};
     sample_class_write(&odd, &bytes);
     *(char *)memchr(bytes.items, '?', bytes.count) = '\0';
+    JarCode *parsed = parse_copies(&arena, &bytes, 1);
     CodeBuilder *builder = code_builder_new();
-    code_builder_parse(builder, entry, bytes.items, bytes.count);
-    JarCode *parsed = code_builder_finish(&arena, builder);
     code_builder_copy(builder, entry, parsed, 0);
     JarCode *copied = code_builder_finish(&arena, builder);
     cr_assert_eq(copied->members->selector, 0);
